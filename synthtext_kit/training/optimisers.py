@@ -1,45 +1,21 @@
-"""The optimisers that a schedule can name."""
+"""The optimisers that a schedule can name.
 
-from collections.abc import Iterable
-from typing import Any
+They call torch's update functions, because its optimiser classes load its compiler, which takes
+about as long as loading torch.
+"""
+
+from collections import defaultdict
 
 import torch
-from torch import nn
-from torch.optim import SGD, AdamW, Optimizer
+from torch.optim.adamw import adamw
+from torch.optim.sgd import sgd
 
 from synthtext_kit.models.devices import has_bfloat16
 from synthtext_kit.models.network import Network
 from synthtext_kit.models.schedule import Schedule
 
-
-class Muon(Optimizer):
-    """Momentum whose step is made orthogonal (Jordan et al. 2024). torch's takes no filters.
-
-    Steps are scaled to the size of Adam's, so the two share one learning rate.
-    """
-
-    def __init__(self, weights: Iterable[nn.Parameter], weight_decay: float) -> None:
-        super().__init__(weights, {"lr": 0.0, "momentum": 0.9, "weight_decay": weight_decay})
-
-    @torch.no_grad()
-    def step(self, closure: Any = None) -> None:  # type: ignore[override]
-        (group,) = self.param_groups
-        alike: dict[torch.Size, list[tuple[torch.Tensor, torch.Tensor]]] = {}
-        for weight in group["params"]:
-            if weight.grad is None:
-                continue
-            if weight not in self.state:
-                self.state[weight]["mean"] = torch.zeros_like(weight)
-            mean = self.state[weight]["mean"].lerp_(weight.grad, 1 - group["momentum"])
-            ahead = weight.grad.lerp(mean, group["momentum"])
-            # With the inputs last, a channels-last filter is a matrix without being copied.
-            alike.setdefault(weight.shape, []).append((weight.movedim(1, -1), ahead.movedim(1, -1)))
-        for pairs in alike.values():
-            steps = _orthogonal(torch.stack([ahead.flatten(1) for _, ahead in pairs]))
-            size = 0.2 * max(steps.shape[1:]) ** 0.5
-            for (weight, _), step in zip(pairs, steps, strict=True):
-                weight.mul_(1 - group["lr"] * group["weight_decay"])
-                weight.add_(step.reshape(weight.shape), alpha=-group["lr"] * size)
+_MOMENTUM = 0.9
+"""Of SGD and Muon. Adam's follows the schedule."""
 
 
 def _orthogonal(matrices: torch.Tensor) -> torch.Tensor:
@@ -57,51 +33,105 @@ def _orthogonal(matrices: torch.Tensor) -> torch.Tensor:
 
 
 class Optimisers:
-    """All that updates one network."""
+    """All that updates one network. A weight goes by its number among the network's."""
 
     def __init__(self, network: Network, schedule: Schedule) -> None:
-        self._schedule, decay = schedule, schedule.weight_decay
-        fused = network.device.type != "mps"
-        weights = list(network.parameters())
-        self._all: list[Optimizer]
-        if schedule.optimiser == "sgd":
-            groups: list[dict[str, Any]] = [
-                {"params": [weight for weight in weights if weight.ndim > 1]},
-                {"params": [weight for weight in weights if weight.ndim == 1], "gain": 2},
-            ]
-            self._all = [SGD(groups, momentum=0.9, weight_decay=decay, fused=fused)]
-        elif schedule.optimiser == "adamw":
-            self._all = [AdamW(weights, weight_decay=decay, fused=fused)]
-        else:
-            # The first and last layers, which touch pixels and classes, do better under Adam.
-            inner = [weight for weight in weights if weight.ndim > 1][1:-1]
-            rest = [weight for weight in weights if all(weight is not each for each in inner)]
-            self._all = [Muon(inner, decay), AdamW(rest, weight_decay=0, fused=fused)]
+        self._schedule, self._fused = schedule, network.device.type != "mps"
+        self._weights: list[torch.Tensor] = list(network.parameters())
+        self._matrices = [n for n, weight in enumerate(self._weights) if weight.ndim > 1]
+        self._state: dict[tuple[int, str], torch.Tensor] = {}
 
+    def _slot(self, number: int, name: str) -> torch.Tensor:
+        if (number, name) not in self._state:
+            # Fused updates need their state laid out in memory as the weight is.
+            weight = self._weights[number]
+            count = torch.zeros((), device=weight.device if self._fused else "cpu")
+            self._state[number, name] = count if name == "step" else torch.zeros_like(weight)
+        return self._state[number, name]
+
+    def _columns(self, numbers: list[int], *names: str) -> list[list]:
+        """Of those that have a gradient: the weights, the gradients, and each named state."""
+        numbers = [n for n in numbers if self._weights[n].grad is not None]
+        weights = [self._weights[n] for n in numbers]
+        states = ([self._slot(n, name) for n in numbers] for name in names)
+        return [weights, [weight.grad for weight in weights], *states]
+
+    def _sgd(self, numbers: list[int], rate: float, decay: float) -> None:
+        weights, gradients, means = self._columns(numbers, "mean")
+        sgd(
+            weights,
+            gradients,
+            means,
+            fused=self._fused,
+            lr=rate,
+            momentum=_MOMENTUM,
+            weight_decay=decay,
+            dampening=0,
+            nesterov=False,
+            maximize=False,
+        )
+
+    def _adamw(self, numbers: list[int], rate: float, momentum: float, decay: float) -> None:
+        weights, gradients, means, squares, steps = self._columns(numbers, "mean", "square", "step")
+        adamw(
+            weights,
+            gradients,
+            means,
+            squares,
+            [],
+            steps,
+            fused=self._fused,
+            lr=rate,
+            beta1=momentum,
+            beta2=0.999,
+            weight_decay=decay,
+            eps=1e-8,
+            amsgrad=False,
+            maximize=False,
+        )
+
+    def _muon(self, numbers: list[int], rate: float, decay: float) -> None:
+        """Momentum whose step is made orthogonal (Jordan et al. 2024). torch's takes no filters.
+
+        Steps are scaled to the size of Adam's, so the two share one learning rate.
+        """
+        alike = defaultdict(list)
+        for weight, gradient, mean in zip(*self._columns(numbers, "mean"), strict=True):
+            ahead = gradient.lerp(mean.lerp_(gradient, 1 - _MOMENTUM), _MOMENTUM)
+            # With the inputs last, a channels-last filter is a matrix without being copied.
+            alike[weight.shape].append((weight.movedim(1, -1), ahead.movedim(1, -1)))
+        for pairs in alike.values():
+            steps = _orthogonal(torch.stack([ahead.flatten(1) for _, ahead in pairs]))
+            size = 0.2 * max(steps.shape[1:]) ** 0.5
+            for (weight, _), step in zip(pairs, steps, strict=True):
+                weight.mul_(1 - rate * decay)
+                weight.add_(step.reshape(weight.shape), alpha=-rate * size)
+
+    def _other_than(self, numbers: list[int]) -> list[int]:
+        return [n for n in range(len(self._weights)) if n not in numbers]
+
+    @torch.no_grad()
     def step(self, done: float) -> None:
         """Apply and clear the gradients, when the share `done` of the run is over."""
-        rate, momentum = self._schedule.at(done)
-        for optimiser in self._all:
-            for group in optimiser.param_groups:
-                group["lr"] = rate * group.get("gain", 1)
-                if "betas" in group:
-                    group["betas"] = (momentum, group["betas"][1])
-            optimiser.step()
-            optimiser.zero_grad()
+        (rate, momentum), decay = self._schedule.at(done), self._schedule.weight_decay
+        if self._schedule.optimiser == "sgd":
+            self._sgd(self._matrices, rate, decay)
+            self._sgd(self._other_than(self._matrices), 2 * rate, decay)
+        elif self._schedule.optimiser == "adamw":
+            self._adamw(self._other_than([]), rate, momentum, decay)
+        else:
+            # The first and last layers, which touch pixels and classes, do better under Adam.
+            inner = self._matrices[1:-1]
+            self._muon(inner, rate, decay)
+            self._adamw(self._other_than(inner), rate, momentum, 0)
+        for weight in self._weights:
+            weight.grad = None
 
     def tensors(self) -> dict[str, torch.Tensor]:
-        return {
-            f"{number}.{index}.{name}": value.cpu().contiguous()
-            for number, optimiser in enumerate(self._all)
-            for index, state in optimiser.state_dict()["state"].items()
-            for name, value in state.items()
-        }
+        return {f"{n}.{name}": value.cpu().contiguous() for (n, name), value in self._state.items()}
 
     def restore(self, tensors: dict[str, torch.Tensor]) -> None:
+        """They are copied: Windows cannot replace a checkpoint that is still mapped."""
         for key, value in tensors.items():
-            number, index, name = key.split(".")
-            optimiser = self._all[int(number)]
-            weight = [w for group in optimiser.param_groups for w in group["params"]][int(index)]
-            # Fused optimisers need their state laid out in memory as the weight is.
-            like = torch.empty_like(weight) if value.ndim else value.to(weight.device)
-            optimiser.state[weight][name] = like.copy_(value)
+            number, name = key.split(".")
+            self._slot(int(number), name).copy_(value)

@@ -3,6 +3,7 @@ import subprocess
 import sys
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from itertools import count
 
 import numpy as np
@@ -13,6 +14,7 @@ from safetensors.torch import load
 from synthtext_kit import SynthkitError, evaluate, open_dataset, train
 from synthtext_kit.formats import caffe_lmdb
 from synthtext_kit.models.folder import read_config
+from synthtext_kit.models.schedule import Schedule
 from synthtext_kit.models.table import build, network_class
 from synthtext_kit.store.shards import Tally
 from synthtext_kit.training import loop
@@ -180,6 +182,42 @@ def test_biases_learn_at_twice_the_rate_under_the_published_solver():
     Optimisers(network, network_class("lenet").schedule).step(0)
     moved = {(w.ndim == 1, round(w.flatten()[0].item() / 1e-5, 3)) for w in network.parameters()}
     assert moved == {(False, -1), (True, -2)}
+
+
+@pytest.mark.parametrize("name", ["adamw", "sgd"])
+def test_updates_equal_those_of_torchs_optimisers(name):
+    ours, theirs = torch.nn.Linear(3, 2, bias=False), torch.nn.Linear(3, 2, bias=False)
+    theirs.load_state_dict(ours.state_dict())
+    ours.device = torch.device("cpu")
+    optimisers = Optimisers(ours, Schedule(1, 1, 0.1, name, "inverse", weight_decay=0.3))
+    oracle = torch.optim.AdamW if name == "adamw" else partial(torch.optim.SGD, momentum=0.9)
+    optimiser = oracle(theirs.parameters(), lr=0.1, weight_decay=0.3)
+    for gradient in torch.randn(3, 2, 3):
+        ours.weight.grad, theirs.weight.grad = gradient, gradient.clone()
+        optimisers.step(0)
+        optimiser.step()
+    torch.testing.assert_close(ours.weight, theirs.weight)
+
+
+def test_restored_optimisers_keep_nothing_of_the_checkpoints_memory():
+    network = build("compact")
+    for weight in network.parameters():
+        weight.grad = torch.ones_like(weight)
+    first, second = (Optimisers(network, network.schedule) for _ in range(2))
+    first.step(0)
+    second.restore(saved := first.tensors())
+    assert not {t.data_ptr() for t in saved.values()} & {
+        t.data_ptr() for t in second.tensors().values()
+    }
+
+
+def test_training_does_not_load_torchs_compiler(stripes, tmp_path):
+    script = (
+        "import sys, synthtext_kit\n"
+        "synthtext_kit.train(sys.argv[1], model='compact', steps=1, batch=2, device='cpu')\n"
+        "sys.exit('torch._dynamo' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script, stripes], cwd=tmp_path, check=True)
 
 
 @pytest.mark.parametrize("shape", [(2, 8, 40), (1, 40, 8)])
