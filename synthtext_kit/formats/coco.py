@@ -46,7 +46,7 @@ def read(file: InputFile) -> Iterator[Entry]:
         attributes = annotation.get("attributes") or {}
         polygon, kind = _polygon(annotation, attributes), kinds.get(annotation.get("category_id"))
         word = region(polygon, attributes | annotation, file.text_field, kind)
-        if "iscrowd" in annotation and "utf8_string" in annotation:
+        if file.ours and word.ignore:  # There, ### may be a word.
             word = word._replace(ignore=flag(annotation["iscrowd"]))
         words[image_id].append(word)
     for image in file.entries(content["images"], "image"):
@@ -109,5 +109,5 @@ def recognise(name: str, head: str) -> object:
     return _KEYS.search(head) and _START.match(head)
 
 
-READER = Reader((".json",), recognise, read, as_shown=True, ordered=False)
+READER = Reader((".json",), recognise, read, only_scenes=True, as_shown=True, ordered=False)
 WRITERS = {"scenes": Writer(write, finish)}

@@ -41,6 +41,8 @@ class Reader(NamedTuple):
     read: Callable[[InputFile], Iterator[Entry]]
     per_image: bool = False
     """One annotation file for each image, named after it."""
+    only_scenes: bool = False
+    """It holds no crops, so no file is read just to learn the view. `per_image` implies it."""
     as_shown: bool = False
     """Coordinates are on the photo as EXIF turns it, not on its stored pixels."""
     relative: bool = False

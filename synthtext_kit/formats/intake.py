@@ -57,7 +57,7 @@ class Intake:
             file, image = InputFile(self._prefix + name, self.text_field, ours), None
             if self.reader.per_image:
                 stem = file.stem
-                image = self._find(file, name, _GT_MARK.sub("", stem), stem)
+                image = self._find(file, name, _GT_MARK.sub("", stem, count=1), stem)
                 if not image and self._is_stray(name):
                     log.info("Passed over %s, which is not %s.", file.path, self.source.format)
                     continue
@@ -105,7 +105,9 @@ class Intake:
         first = InputFile(self._prefix + self.source.files[0])
         if self.source.export.get("view") in ("scenes", "words", "chars"):
             return self.source.export["view"]
-        if self.reader.per_image or (first.path.endswith(".json") and _SHAPES.search(first.head())):
+        if self.reader.per_image or self.reader.only_scenes:
+            return "scenes"
+        if first.path.endswith(".json") and _SHAPES.search(first.head()):
             return "scenes"
         view, character = None, regex.compile(r"\X?")
         for entry in self._entries(self.source.files):

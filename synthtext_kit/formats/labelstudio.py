@@ -77,4 +77,4 @@ def recognise(name: str, head: str) -> object:
     return head.startswith("[") and re.search(r'"(?:original_width|file_upload)"', head)
 
 
-READER = Reader((".json",), recognise, read, as_shown=True, relative=True)
+READER = Reader((".json",), recognise, read, only_scenes=True, as_shown=True, relative=True)

@@ -72,14 +72,18 @@ class PhotoFinder:
 
     def __init__(self, root: Path, names: Iterable[str]) -> None:
         self.root, self.count = root, 0
-        self._by_stem: dict[str, tuple[str, ...]] = {}
+        self._by_stem: dict[str, list[str]] = {}
         self._folders: set[str] = set()
         self._fits = lru_cache(4096)(self._fit)
         for name in names:
-            stem = _stem(name)
-            self._by_stem[stem] = (*self._by_stem.get(stem, ()), name)
+            self._by_stem.setdefault(_stem(name), []).append(name)
             self._folders.update(_parts(name.rpartition("/")[0]))
             self.count += 1
+        # Thousands of folders may each hold a 1.jpg. Where the path is exact, none of them wins.
+        self._by_place: dict[tuple[tuple[str, ...], str], list[str]] = {}
+        for stem, namesakes in self._by_stem.items():
+            for name in namesakes if len(namesakes) > 1 else ():
+                self._by_place.setdefault((_parts(name.rpartition("/")[0]), stem), []).append(name)
 
     def _fit(self, home: str, folder: str, near: str) -> tuple[int, ...] | None:
         """How well an image's `home` fits the `folder` that is written; None if it cannot be it."""
@@ -99,8 +103,11 @@ class PhotoFinder:
         common with `near`, then the same spelling.
         """
         folder, _, file = written.strip().replace("\\", "/").rpartition("/")
-        ranks = {}
-        for name in self._by_stem.get(_stem(file), ()):
+        stem, ranks = _stem(file), {}
+        if stem not in self._by_stem:  # a.png.txt may be named after a.png.jpg.
+            stem = _stem(f"{file}.jpg")
+        exact = self._by_place.get((_parts(near) + _parts(folder), stem))
+        for name in exact or self._by_stem.get(stem) or ():
             home, _, own = name.rpartition("/")
             if fit := self._fits(home, folder, near):
                 ranks[name] = (fit, own.lower() == file.lower(), own == file)

@@ -47,3 +47,18 @@ def test_a_name_reaches_no_file_outside_the_source(tmp_path, name, source):
     line = f"{name.format(tmp_path / 'source')}\tword\n"
     with pytest.raises(SynthkitError, match="no image in"):
         imported(tmp_path, {f"{source}/list.txt": line}, source)
+
+
+def test_an_exact_path_is_not_compared_with_every_namesake(monkeypatch):
+    compared, fit = [], PhotoFinder._fit
+    monkeypatch.setattr(PhotoFinder, "_fit", lambda *given: compared.append(given) or fit(*given))
+    names = [f"{folder}/1.jpg" for folder in range(100)]
+    finder = PhotoFinder(Path(), names)
+    assert [finder.find(name, "") for name in names] == names
+    assert len(compared) == len(names)
+
+
+@pytest.mark.parametrize("stem", ["IMG_1.JPG", "a_gt"])
+def test_a_stem_may_end_like_a_suffix_or_a_mark(tmp_path, stem):
+    (scene,) = imported(tmp_path, {f"gt_{stem}.txt": CORNERS, f"{stem}.jpg": photo()})
+    assert scene.name == f"{stem}.jpg"

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from synthtext_kit import SynthkitError, import_dataset, open_dataset, verify
 from synthtext_kit.core.samples import TextCrop
 from synthtext_kit.formats import recognition_lmdb
+from synthtext_kit.formats.input_file import InputFile
 from synthtext_kit.formats.table import READERS, WRITERS
 from tests.formats.annotated import (
     BOX,
@@ -330,3 +331,19 @@ def test_real_photo_sets_import_whole(real_data, tmp_path, name, rows):
     summary = import_dataset(real_data / name, tmp_path, preview=False)
     assert summary.rows == {"train": rows}
     assert set(summary.drops) <= {"images with no labels"}
+
+
+@pytest.mark.parametrize("mark", [{"utf8_string": "###"}, {"ignore": 1}, {"iscrowd": 1}])
+def test_each_coco_mark_alone_makes_a_region_dont_care(tmp_path, mark):
+    content = SOURCES["coco"][1]
+    content = content | {"annotations": [content["annotations"][0] | {"iscrowd": 0} | mark]}
+    (word,) = words_of(tmp_path, {"l.json": content})
+    assert word.ignore
+
+
+def test_a_coco_file_with_many_images_is_parsed_once(tmp_path, monkeypatch):
+    parsed, parse = [], InputFile.json
+    monkeypatch.setattr(InputFile, "json", lambda file: parsed.append(file) or parse(file))
+    images = [{"id": 1, "file_name": "a.jpg", "note": "x" * 100_000}]
+    words_of(tmp_path, {"l.json": SOURCES["coco"][1] | {"images": images}}, format="coco")
+    assert len(parsed) == 1
