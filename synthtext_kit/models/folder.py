@@ -31,7 +31,7 @@ class ModelConfig(BaseModel):
     options: dict[str, Any] = {}
     parameters: int = 0
     trained_on: list[str] = []
-    """The digests of the views that it, or the model that it started from, learnt from."""
+    """Digests of the data that it, or the model that it started from, learnt from."""
     request: dict[str, Any] = {}
     """What was asked for: data, length, seed, schedule and starting weights."""
     run: dict[str, Any] = {}

@@ -8,15 +8,14 @@ from typing import Any, NamedTuple
 
 from synthtext_kit.core.errors import SynthkitError
 from synthtext_kit.core.files import write_whole
-from synthtext_kit.core.manifest import Manifest
 from synthtext_kit.core.progress import log
 from synthtext_kit.models.devices import choose_device
 from synthtext_kit.models.folder import load_model
 from synthtext_kit.models.table import network_class
 from synthtext_kit.store.folder import read_manifest
 from synthtext_kit.store.location import DEFAULT_DATASET, locate
-from synthtext_kit.training.data import Data, as_dataset, short_name, training_data
-from synthtext_kit.training.evaluate import Exam, exam_rows, sit_exam
+from synthtext_kit.training.data import Data, as_dataset, has_rows, short_name, training_data
+from synthtext_kit.training.exam import Exam, choose_exam, sit_exam
 from synthtext_kit.training.loop import Run
 from synthtext_kit.training.report import (
     FEW_IMAGES,
@@ -57,36 +56,33 @@ def _task(model: str) -> Task:
     return task_of(network_class(model).kind)
 
 
-def _has(manifest: Manifest, view: str) -> bool:
-    """A view that is out of date counts, so that its fault is named when it is opened."""
-    return any(split.rows for split in manifest.views.get(view, {}).values())
+def _can_score(task: Task, root: Path) -> bool:
+    manifest = read_manifest(root)
+    return has_rows(manifest, task.scoring_view(manifest))
 
 
 def _jobs(root: Path, real: Path | None) -> Iterator[_Job]:
     for model, share in SHARES.items():
         view = _task(model).view
-        if not _has(read_manifest(root), view):
+        if not has_rows(read_manifest(root), view):
             continue
         data = training_data(root, view)
         name = "imported data" if data.real else "synthetic data"
         yield _Job(model, model, data, name, share)
-        if real and _has(read_manifest(real), view):
+        if real and has_rows(read_manifest(real), view):
             photos = training_data(real, view)
             yield _Job(f"{model}-real", model, photos, "real data", share * _REAL_ONLY)
             both = f"{name}, then real"
             yield _Job(f"{model}-tuned", model, photos, both, share * _TUNED, model)
 
 
-def _exam(task: Task, root: Path, test: Path | None, seen: set[str]) -> tuple[Exam, str, bool]:
-    """The rows, their name, and whether they are real."""
-    if test is None or not _has(read_manifest(test), task.scoring_view(read_manifest(test))):
+def _exam(task: Task, root: Path, test: Path | None, seen: set[str]) -> tuple[Exam, str]:
+    """The rows and their name. Where `test` has none for the task, the dataset's own."""
+    if test is None or not _can_score(task, test):
         test = root
-    manifest, exam = read_manifest(test), exam_rows(test, task, seen)
-    splits = manifest.views.get("scenes") or manifest.views[task.scoring_view(manifest)]
-    if all(split.origin != "imported" for split in splits.values()):
-        return exam, f"synthetic data ({exam.part})", False
-    whole = exam.part == "train split"
-    return exam, short_name(test) + ("" if whole else f" ({exam.part})"), True
+    exam = choose_exam(test, task.scoring_view(read_manifest(test)), seen)
+    name = short_name(test) if exam.real else "synthetic data"
+    return exam, name if exam.real and exam.part == "train split" else f"{name} ({exam.part})"
 
 
 def baseline(
@@ -119,15 +115,13 @@ def baseline(
         jobs = list(_jobs(root, real_root))
         if not jobs:
             raise SynthkitError(f"{dataset} has no rows; run `synthkit generate` first.")
+        tasks = {_task(job.model).view: _task(job.model) for job in jobs}
         for option, other in (("--real", real_root), ("--test", test_root)):
-            theirs = read_manifest(other) if other else None
-            tasks = [_task(job.model) for job in jobs]
-            if theirs and not any(_has(theirs, task.scoring_view(theirs)) for task in tasks):
-                raise SynthkitError(f"{option} has no {tasks[0].view}; give labelled photos.")
+            if other and not any(_can_score(task, other) for task in tasks.values()):
+                raise SynthkitError(f"{option} has no {next(iter(tasks))}; give labelled photos.")
         seen = {each for job in jobs for each in job.data.digests}
-        for job in jobs:
-            # A fault in the test shows now, not after the training.
-            _exam(_task(job.model), root, test_root, seen)
+        # A fault in the test shows now, not after the training.
+        exams = {view: _exam(task, root, test_root, seen) for view, task in tasks.items()}
         seconds = minutes * 60 * _TRAINING / sum(job.share for job in jobs)
         entries = []
         for job in jobs:
@@ -143,9 +137,9 @@ def baseline(
                 title=f"Training {job.folder}",
             )
             network = load_model(folder / job.folder, device)
-            exam, scored_on, on_real = _exam(_task(job.model), root, test_root, seen)
+            exam, scored_on = exams[_task(job.model).view]
             scores = sit_exam(network, exam, illustrate=True, name=job.folder)
-            entries.append(Entry(job.folder, job.trained_on, scored_on, on_real, config, scores))
+            entries.append(Entry(job.folder, job.trained_on, scored_on, exam.real, config, scores))
     if (fewest := min(entry.scores.count for entry in entries)) < FEW_IMAGES:
         log.warning(
             f"Some scores rest on only {fewest} of the images, too few to tell models apart; "
@@ -153,9 +147,8 @@ def baseline(
         )
     if brief := barely_trained(entries):
         log.warning(f"Too few steps to learn much: {', '.join(brief)}; raise --minutes.")
-    views = {_task(job.model).view for job in jobs}
     report = {
-        "dataset": {view: manifest.view_digest(view) for view in sorted(views)},
+        "dataset": {view: manifest.view_digest(view) for view in sorted(tasks)},
         "minutes": minutes,
         "on_real_data": all(entry.on_real for entry in entries),
         "scores": [score for entry in entries for score in entry.listed_scores()],

@@ -1,17 +1,19 @@
 """`synthkit compare`: which dataset teaches one fixed model the most about real photos."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
 from synthtext_kit.core.errors import SynthkitError
-from synthtext_kit.models.network import Network
+from synthtext_kit.core.samples import Sample, TextCrop
+from synthtext_kit.metrics.texts import folded
 from synthtext_kit.models.table import network_class
 from synthtext_kit.store.folder import read_manifest
 from synthtext_kit.store.location import locate
 from synthtext_kit.training.data import Data, as_dataset, training_data
-from synthtext_kit.training.evaluate import exam_rows
+from synthtext_kit.training.exam import Exam, choose_exam, sit_exam
 from synthtext_kit.training.loop import Run, fit
 from synthtext_kit.training.task import Task, task_of
 from synthtext_kit.training.train import fresh_network, require_positive
@@ -31,12 +33,26 @@ def _fixed_model(datasets: Sequence[str | Path]) -> str:
     raise SynthkitError(f"The datasets must all have {' or all have '.join(FIXED_MODELS)}.")
 
 
-def _prepared(test: str | Path, task: Task, network: Network, sets: list[Data]) -> list[Any]:
-    with as_dataset(test) as root:
-        exam = exam_rows(root, task, {each for data in sets for each in data.digests})
-        if exam.size is None:
-            raise SynthkitError(f"--test {test} is also trained on; score on other photos.")
-        return list(task.prepare(network, exam.rows))
+def _can_rank(row: Sample | TextCrop, task: Task) -> bool:
+    """Whether a row gives the headline: detectors need all text marked, and readers its letters."""
+    if isinstance(row, TextCrop):
+        return bool(folded(row.text))
+    words = [word for word in row.annotations.words if not word.ignore]
+    if task.view == "scenes":
+        return row.annotations.complete and bool(words)
+    return any(folded(word.text or "") for word in words)
+
+
+def _exam(test: str | Path, root: Path, task: Task, sets: list[Data]) -> Exam:
+    seen = {each for data in sets for each in data.digests}
+    exam = choose_exam(root, task.scoring_view(read_manifest(root)), seen)
+    if exam.size is None:
+        raise SynthkitError(f"--test {test} is also trained on; score on other photos.")
+    if not any(_can_rank(row, task) for row in exam.rows()):
+        raise SynthkitError(
+            f"--test {test} is only partly labelled, or has no text; use fully labelled data."
+        )
+    return exam
 
 
 def _summary(runs: list[dict[str, dict[str, float]]], headline: str) -> dict[str, Any]:
@@ -77,19 +93,17 @@ def compare(
     name = model or _fixed_model(datasets)
     schedule, task = network_class(name).schedule, task_of(network_class(name).kind)
     sets = [training_data(dataset, task.view, hold_out=False) for dataset in datasets]
-    untrained = fresh_network(name, sets[0], 0, device)
-    exams = {str(each): _prepared(each, task, untrained, sets) for each in tests}
-    for each, rows in exams.items():
-        if task.headline not in task.score(untrained.eval(), rows[:8]).metrics:
-            raise SynthkitError(f"--test {each} is only partly labelled; use fully labelled data.")
     ranking = []
-    for dataset, data in zip(datasets, sets, strict=True):
-        runs = []
-        for seed in seeds:
-            network = fresh_network(name, data, seed, device)
-            fit(network, data, Run(schedule, steps, seed=seed), title=f"{data.name}, seed {seed}")
-            runs.append({each: task.score(network, rows).metrics for each, rows in exams.items()})
-        ranking.append({"dataset": str(dataset), **_summary(runs, task.headline)})
+    with ExitStack() as stack:
+        exams = {str(t): _exam(t, stack.enter_context(as_dataset(t)), task, sets) for t in tests}
+        for dataset, data in zip(datasets, sets, strict=True):
+            runs = []
+            for seed in seeds:
+                network = fresh_network(name, data, seed, device)
+                run = Run(schedule, steps, seed=seed)
+                fit(network, data, run, title=f"{data.name}, seed {seed}")
+                runs.append({t: sit_exam(network, exam).metrics for t, exam in exams.items()})
+            ranking.append({"dataset": str(dataset), **_summary(runs, task.headline)})
     return {
         "model": name,
         "metric": task.headline,

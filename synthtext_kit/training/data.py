@@ -1,5 +1,6 @@
 """The rows that a model learns from or is scored on, and which of them are held out."""
 
+import hashlib
 import tempfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
@@ -33,13 +34,13 @@ class Data:
     endless: bool = False
     """Whether rows are made on demand, so that none need be seen twice."""
     manifest: Manifest = field(default_factory=Manifest)
-    cut_from: tuple[str, ...] = ()
-    """The digest of the scenes, for crops."""
+    sources: tuple[str, ...] = ()
+    """Digests of the split that the rows were cut or chosen from, and of the first image."""
 
     @property
     def digests(self) -> tuple[str, ...]:
-        """Of all the splits that a model has seen once it has learnt from these rows."""
-        return self.digest, *self.cut_from
+        """What a model keeps, so that it is not scored on what it learnt from."""
+        return tuple(dict.fromkeys((self.digest, *self.sources)))
 
     def held_rows(self) -> Iterator[Any]:
         return iter(self.validation) if self.validation else filter(self.is_held, self.rows)
@@ -71,9 +72,8 @@ def training_data(dataset: str | Path, view: str, *, hold_out: bool = True) -> D
     if not rows:
         raise SynthkitError(f"{dataset} has no {view} to train on; add some first.")
     manifest = read_manifest(rows.root)
-    splits = manifest.views[view]
+    splits, source = manifest.views[view], source_view(manifest, view, "train")
     validation = open_dataset(dataset, view, "validation") if "validation" in splits else ()
-    source = "scenes" if splits["train"].origin == "derived" else view
     held: dict[str, Any] = {}
     if hold_out and not validation:
         held["is_held"] = tenth_of_scenes(open_dataset(dataset, source, images=False))
@@ -83,10 +83,25 @@ def training_data(dataset: str | Path, view: str, *, hold_out: bool = True) -> D
         rows,
         validation if hold_out else (),
         real=manifest.views[source]["train"].origin == "imported",
-        cut_from=(split_digest(manifest, source, "train"),) if source != view else (),
+        sources=(split_digest(manifest, source, "train"), first_image_digest(rows)),
         manifest=manifest,
         **held,
     )
+
+
+def has_rows(manifest: Manifest, view: str) -> bool:
+    """A view that is out of date counts, so that its fault is named when it is opened."""
+    return any(split.rows for split in manifest.views.get(view, {}).values())
+
+
+def source_view(manifest: Manifest, view: str, split: str) -> str:
+    """`scenes` if the split was cut from them, or else its own view."""
+    return "scenes" if manifest.views[view][split].origin == "derived" else view
+
+
+def first_image_digest(rows: Sequence[Any]) -> str:
+    """Stays as it is when a split is extended, or imported again under another name."""
+    return hashlib.sha256(rows[0].image).hexdigest()
 
 
 def split_digest(manifest: Manifest, view: str, split: str) -> str:

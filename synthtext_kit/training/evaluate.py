@@ -1,55 +1,17 @@
 """`synthkit evaluate`: the scores that fit a model, on rows that it did not learn from."""
 
-from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from synthtext_kit.core.errors import SynthkitError
-from synthtext_kit.core.progress import log, progress_bar
+from synthtext_kit.core.progress import log
+from synthtext_kit.inference.detect import load_detector
+from synthtext_kit.inference.reader import load_reader
 from synthtext_kit.models.folder import load_model, read_config
-from synthtext_kit.models.network import Network
 from synthtext_kit.store.folder import read_manifest
-from synthtext_kit.store.reader import open_dataset, usable_splits
-from synthtext_kit.training.data import as_dataset, split_digest, training_data
-from synthtext_kit.training.end_to_end import end_to_end_exam
-from synthtext_kit.training.task import Scores, Task, task_of
-
-
-class Exam(NamedTuple):
-    """Rows to score. `part` says which they are, and `size` is None until they are read."""
-
-    part: str
-    rows: Iterable[Any]
-    size: int | None
-
-
-def exam_rows(root: Path, task: Task, seen: Collection[str], split: str | None = None) -> Exam:
-    """`split`, or else the last of train, validation and test. Of a train split whose digest is
-    in `seen`, only the held-out tenth, unless it is asked for by name."""
-    manifest = read_manifest(root)
-    view = task.scoring_view(manifest)
-    filled = [name for name, each in usable_splits(root, manifest, view).items() if each.rows]
-    if not filled:
-        raise SynthkitError(f"{root} has no {view} to score on; choose another dataset.")
-    if split is None and filled == ["train"] and split_digest(manifest, view, "train") in seen:
-        return Exam("held-out tenth", training_data(root, view).held_rows(), None)
-    rows = open_dataset(root, view, split or filled[-1])
-    return Exam(f"{split or filled[-1]} split", rows, len(rows))
-
-
-def sit_exam(network: Network, exam: Exam, *, illustrate: bool = False, name: str = "") -> Scores:
-    task = task_of(network.kind)
-
-    def rows() -> Iterator[Any]:
-        with progress_bar(f"Scoring {name or network.name}", exam.size, "rows") as advance:
-            for row in exam.rows:
-                yield row
-                advance(1)
-
-    scores = task.score(network, task.prepare(network, rows()), illustrate=illustrate)
-    if not scores.count:
-        raise SynthkitError(f"The {exam.part} has nothing to score on; use a larger dataset.")
-    return scores
+from synthtext_kit.training.data import as_dataset
+from synthtext_kit.training.end_to_end import score_end_to_end
+from synthtext_kit.training.exam import choose_exam, sit_exam
+from synthtext_kit.training.task import task_of
 
 
 def evaluate(
@@ -67,13 +29,18 @@ def evaluate(
     `rows`, `metrics` (name to value), and details such as `roc`. With a `reader`, a detector is
     scored end to end instead. A character reader may be both.
     """
-    config, network = read_config(model), load_model(model, device)
+    config = read_config(model)
     with as_dataset(dataset) as root:
         if reader:
-            part, scores = end_to_end_exam(model, reader, root, split, device)
+            detector, reading = load_detector(model, device), load_reader(reader, device=device)
+            seen = config.trained_on + read_config(reader).trained_on
+            exam = choose_exam(root, "scenes", seen, split)
+            scores = score_end_to_end(detector, reading, exam.rows())
         else:
-            exam = exam_rows(root, task_of(network.kind), config.trained_on, split)
-            part, scores = exam.part, sit_exam(network, exam)
-    log.info(f"Scored {scores.count:,} rows: the {part} of {dataset}.")
-    result = {"model": config.model, "scored_on": part, "rows": scores.count}
+            network = load_model(model, device)
+            view = task_of(network.kind).scoring_view(read_manifest(root))
+            exam = choose_exam(root, view, config.trained_on, split)
+            scores = sit_exam(network, exam)
+    log.info(f"Scored {scores.count:,} rows: the {exam.part} of {dataset}.")
+    result = {"model": config.model, "scored_on": exam.part, "rows": scores.count}
     return result | {"metrics": scores.metrics} | scores.details

@@ -21,6 +21,7 @@ from synthtext_kit.metrics.texts import (
     word_metrics,
 )
 from synthtext_kit.preview.drawing import DARK, draw_caption, fitted
+from synthtext_kit.training.data import has_rows
 from synthtext_kit.training.task import Gallery, Scores
 from synthtext_kit.views.rails import word_rails
 from synthtext_kit.views.words import CROP_QUALITY, cut_word, with_margin
@@ -31,8 +32,7 @@ _MOST_CLASSES, _CELL = 64, 18
 
 def first_view(manifest: Manifest, *views: str) -> str:
     """The first of `views` that has rows, or else the first, whose lack is then named."""
-    filled = (v for v in views if any(s.rows for s in manifest.views.get(v, {}).values()))
-    return next(filled, views[0])
+    return next((view for view in views if has_rows(manifest, view)), views[0])
 
 
 def as_crops(rows: Iterable[Any]) -> Iterator[TextCrop]:
@@ -57,9 +57,8 @@ def in_parts(rows: Iterable[TextCrop]) -> Iterator[list[TextCrop]]:
 
 
 def mistake(row: TextCrop, reading: str) -> tuple[Pixels, str]:
-    return fitted(row.pixels(), 200, 64)[
-        0
-    ], f"{row.text or 'nothing'} read as {reading or 'nothing'}"
+    caption = f"{row.text or 'nothing'} read as {reading or 'nothing'}"
+    return fitted(row.pixels(), 200, 64)[0], caption
 
 
 def confusion_gallery(characters: Counter[Pair]) -> Gallery:

@@ -45,12 +45,14 @@ def barely_trained(entries: Sequence[Entry]) -> list[str]:
     return [entry.folder for entry in fresh if entry.config.run["steps"] < _FEW_STEPS]
 
 
-def claim_report(folder: Path) -> None:
-    """Refuse a folder whose report is someone else's."""
-    page, data = folder / f"{REPORT}.html", folder / f"{REPORT}.json"
-    ours = page.exists() and _SIGNATURE.encode() in page.read_bytes()[:400]
-    if (page.exists() or data.exists()) and not ours:
-        raise SynthkitError(f"{folder} has a report that is not synthkit's; choose another --out.")
+def claim_report(folder: Path, *others: str) -> None:
+    """Refuse a folder in which the report, or `others` of its files, would replace someone's."""
+    page = folder / f"{REPORT}.html"
+    if page.exists() and _SIGNATURE.encode() in page.read_bytes()[:400]:
+        return
+    for name in (page.name, f"{REPORT}.json", *others):
+        if (folder / name).exists():
+            raise SynthkitError(f"{folder / name} is not synthkit's; choose another --out.")
 
 
 def _address(image: Pixels | bytes) -> str:

@@ -20,18 +20,18 @@ from synthtext_kit.models.table import network_class
 from synthtext_kit.store.location import DEFAULT_DATASET
 from synthtext_kit.store.reader import open_dataset
 from synthtext_kit.training.data import Data, as_dataset, short_name, training_data
-from synthtext_kit.training.evaluate import exam_rows
+from synthtext_kit.training.exam import choose_exam
 from synthtext_kit.training.figures import roc_plots
 from synthtext_kit.training.loop import Run
 from synthtext_kit.training.patches import character_patch
 from synthtext_kit.training.report import REPORT, Entry, claim_report, roc_groups, write_report
 from synthtext_kit.training.train import require_positive, train_on, usual_schedule
 from synthtext_kit.training.window_scores import score_windows
-from synthtext_kit.training.window_task import WindowTask
 
 REAL_PARTS = {"small": 200, "medium": 320, "large": 373}
 _LETTERS = {"alexnet": "HIJKLMN"}
 _SCORED_SCENES = 200
+_ROC = "roc.png"
 
 
 def nested_sets(root: Path, seed: int) -> dict[str, Data]:
@@ -42,13 +42,13 @@ def nested_sets(root: Path, seed: int) -> dict[str, Data]:
     characters = []
     if "chars" in real.manifest.views:
         characters = [character_patch(row) for row in open_dataset(root, "chars") if row.text]
-    sets = {}
+    sets, held = {}, list(real.held_rows())
     for size, parts in REAL_PARTS.items():
         rows = photos[: max(1, round(len(photos) * parts / REAL_PARTS["large"]))]
         if size == "large":
             rows += [patch for patch in characters if not real.is_held(patch)]
         version = digest([real.digest, seed, len(rows)])
-        sets[size] = replace(real, digest=version, rows=rows, validation=list(real.held_rows()))
+        sets[size] = replace(real, digest=version, rows=rows, validation=held)
     return sets
 
 
@@ -90,12 +90,11 @@ def study(
     models, folder = [model.lower()] if model else ["lenet", "alexnet"], Path(out).expanduser()
     if not issubclass(network_class(models[0]), WindowNetwork):
         raise SynthkitError(f"--model {model} is not a window classifier; try compact.")
-    claim_report(folder)
+    claim_report(folder, _ROC)
     synthetic, entries, rows = training_data(dataset, "scenes"), [], []
     with as_dataset(real) as real_root, as_dataset(test) as test_root:
         sets = nested_sets(real_root, seed)
-        seen = {synthetic.digest, training_data(real_root, "scenes").digest}
-        exam_rows(test_root, WindowTask(), seen)
+        exam = choose_exam(test_root, "scenes", synthetic.digests + sets["large"].digests)
         for name in models:
             for letter, start, source, data in _grid(name, synthetic, sets):
                 schedule = usual_schedule(name, real=data is not synthetic, tuning=bool(start))
@@ -110,9 +109,11 @@ def study(
                     title=f"Training {letter}",
                 )
                 network: Any = load_model(folder / letter, device)
-                scores = score_windows(network, exam_rows(test_root, WindowTask(), seen).rows)
+                scores = score_windows(network, exam.rows())
                 trained_on = f"synthetic, then {source}" if start else source
-                entries.append(Entry(letter, trained_on, short_name(test), True, config, scores))
+                entries.append(
+                    Entry(letter, trained_on, short_name(test), exam.real, config, scores)
+                )
                 about = {"network": letter, "model": name, "start": start or "random"}
                 rows.append(
                     about
@@ -124,6 +125,6 @@ def study(
                 )
     write_report(folder, "Study", study_rows(rows), entries)
     if groups := roc_groups(entries):
-        write_whole(folder / "roc.png", roc_plots(groups))
+        write_whole(folder / _ROC, roc_plots(groups))
     write_whole(folder / f"{REPORT}.json", json.dumps({"networks": rows}, indent=1) + "\n")
     return rows

@@ -75,7 +75,7 @@ class Task(ABC):
         return self.view
 
     def prepare(self, network: Any, rows: Iterable[Any]) -> Iterable[Any]:
-        """Rows as `score` takes them. `compare` keeps the result for all its runs."""
+        """Rows as `score` takes them."""
         return rows
 
     @abstractmethod

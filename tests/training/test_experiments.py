@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from synthtext_kit import SynthkitError, baseline, compare, open_dataset
+from synthtext_kit import SynthkitError, baseline, compare, evaluate, open_dataset, study
 from synthtext_kit.core.labels import Annotations
 from synthtext_kit.core.samples import TextCrop
 from synthtext_kit.models.table import network_class
-from synthtext_kit.store.folder import read_manifest
+from synthtext_kit.store.folder import read_manifest, update_manifest
 from synthtext_kit.training.patches import Patch
 from synthtext_kit.training.study import nested_sets
 from tests.stored import store
@@ -65,6 +65,15 @@ def test_a_second_baseline_scores_the_same_models_on_other_photos(stripes, tmp_p
     assert all(score["metric"].endswith("_recall") for score in second["scores"])
 
 
+def test_a_generated_split_beside_imported_ones_is_not_called_real(tmp_path):
+    scenes = [striped_scene(n) for n in range(4)]
+    root = store(tmp_path / "mixed", "scenes", train=scenes[:3], validation=scenes[3:])
+    splits = read_manifest(root).views["scenes"]
+    splits["validation"] = splits["validation"].model_copy(update={"origin": "generated"})
+    update_manifest(root, lambda manifest: manifest.with_view("scenes", splits))
+    assert not baseline(root, minutes=0.001, out=tmp_path / "out")["on_real_data"]
+
+
 def test_baseline_refuses_a_bad_test_or_a_foreign_report_before_training(stripes, tmp_path):
     with pytest.raises(SynthkitError):
         baseline(stripes, test=tmp_path / "nowhere", out=tmp_path)
@@ -90,6 +99,12 @@ def test_compare_refuses_a_test_that_it_cannot_rank_on(stripes, tmp_path):
         compare([stripes], test=stripes)
     with pytest.raises(SynthkitError, match="partly labelled"):
         compare([stripes], test=striped_dataset(tmp_path, 2, 70, complete=False))
+
+
+def test_compare_takes_a_test_whose_first_photos_alone_are_partly_labelled(stripes, tmp_path):
+    scenes = [striped_scene(50 + n, complete=n > 7) for n in range(9)]
+    result = compare([stripes], test=store(tmp_path, "scenes", test=scenes), seeds=1, steps=1)
+    assert "pixel_f" in result["ranking"][0]["tests"][str(tmp_path)]
 
 
 def test_the_real_sets_are_nested_and_the_largest_has_the_characters(tmp_path):
@@ -121,3 +136,10 @@ def test_study_runs_the_grid(synthkit, stripes, other_stripes, tmp_path):
         *((letter, "A") for letter in "EFG"),
     ]
     assert (tmp_path / "synthkit-study/roc.png").read_bytes().startswith(b"\x89PNG")
+    assert evaluate("synthkit-study/D", real)["scored_on"] == "held-out tenth"
+
+
+def test_study_keeps_a_plot_that_is_not_its_own(stripes, tmp_path):
+    (tmp_path / "roc.png").write_text("mine")
+    with pytest.raises(SynthkitError, match=r"roc\.png is not synthkit's"):
+        study(stripes, real=stripes, test=stripes, model="compact", fraction=1e-4, out=tmp_path)

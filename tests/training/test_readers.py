@@ -1,6 +1,7 @@
 """The readers learn a toy script of four letters, and every command that uses them works."""
 
 import json
+import shutil
 
 import cv2
 import numpy as np
@@ -74,6 +75,12 @@ def test_characters_are_scored_on_held_out_scenes(home):
     assert result["scored_on"] == "held-out tenth"
     assert result["metrics"]["character_accuracy"] > 0.9
     assert result["metrics"]["character_detection_accuracy"] > 0.9
+
+
+def test_words_that_are_cut_again_from_the_learnt_scenes_stay_held_out(home, tmp_path):
+    synthtext_kit.words(shutil.copytree(home / "data", tmp_path / "data"), height=20, workers=1)
+    result = synthtext_kit.evaluate(home / "ctc", tmp_path / "data")
+    assert (result["scored_on"], result["rows"]) == ("held-out tenth", 10)
 
 
 def test_end_to_end_scores_leave_out_the_scenes_whose_crops_were_learnt(home):

@@ -24,6 +24,7 @@ from synthtext_kit.training.patches import lmdb_data
 from synthtext_kit.training.task import task_of
 from synthtext_kit.training.train import fresh_network
 from synthtext_kit.views.windows import WindowSettings, window_crops
+from tests.striped import striped_dataset
 
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
 
@@ -153,6 +154,16 @@ def test_fine_tuning_starts_from_the_weights_and_remembers_their_data(
     assert evaluate(start, other_stripes)["scored_on"] == "train split"
     with pytest.raises(SynthkitError, match="compact model, not dense"):
         quick(stripes, tmp_path / "c", model="dense", init=start)
+
+
+def test_scoring_on_a_set_that_grew_after_the_training_warns(
+    stripes, other_stripes, tmp_path, caplog
+):
+    model = quick(stripes, tmp_path / "model", model="fixed", steps=1)
+    evaluate(model, other_stripes)
+    assert not caplog.text
+    evaluate(model, striped_dataset(tmp_path / "grown", 22))
+    assert "train split of grown shares images with the training data" in caplog.text
 
 
 def test_the_folder_describes_the_model_without_a_local_path(stripes, tmp_path):
