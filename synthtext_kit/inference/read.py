@@ -1,6 +1,7 @@
 """`synthkit read`: the text of word images."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -8,33 +9,29 @@ import cv2
 from synthtext_kit.core.errors import SynthkitError
 from synthtext_kit.core.files import write_whole
 from synthtext_kit.core.images import Pixels
-from synthtext_kit.core.photos import read_photo
-from synthtext_kit.core.progress import log, progress_bar
-from synthtext_kit.inference.detect import Images, find_images, output_stems
+from synthtext_kit.core.progress import log
+from synthtext_kit.inference.inputs import (
+    EXPLANATION,
+    Images,
+    each_image,
+    find_images,
+    output_stems,
+)
 from synthtext_kit.inference.peaks import scan, spell
 from synthtext_kit.inference.reader import load_reader
 from synthtext_kit.models.char_network import CharNetwork
 
-_EXPLANATION = ".explained.png"
 _PART_PIXELS = 1 << 23
 
 
 def _parts(paths: list[Path]) -> Iterator[dict[Path, Pixels]]:
     part, size = {}, 0
-    with progress_bar("Reading", len(paths), "words") as advance:
-        for path in paths:
-            advance(1)
-            try:
-                part[path] = grey = cv2.cvtColor(read_photo(path), cv2.COLOR_RGB2GRAY)
-            except SynthkitError as error:
-                if len(paths) == 1:
-                    raise
-                log.warning(f"Left out {path.name}: {error}")
-                continue
-            if (size := size + grey.size) >= _PART_PIXELS:
-                yield part
-                part, size = {}, 0
-        yield part
+    for path, grey in each_image(paths, partial(cv2.cvtColor, code=cv2.COLOR_RGB2GRAY), "Reading"):
+        part[path] = grey
+        if (size := size + grey.size) >= _PART_PIXELS:
+            yield part
+            part, size = {}, 0
+    yield part
 
 
 def read(
@@ -55,9 +52,9 @@ def read(
     curve, peaks and proposals to `out/<stem>.explained.png`. An image that cannot be opened is
     named and passed over.
     """
-    names = {p: n for p, n in find_images(images).items() if not p.name.endswith(_EXPLANATION)}
+    names = find_images(images)
     reader = load_reader(model, dictionary, fuzzy=fuzzy, encoding=encoding, device=device)
-    network, stems, texts = reader.network, output_stems(names), {}
+    network, stems, texts = reader.network, output_stems(names) if explain else {}, {}
     if explain and not isinstance(network, CharNetwork):
         raise SynthkitError(f"{model} is not a character reader; leave out --explain.")
     for part in _parts(list(names)):
@@ -66,12 +63,10 @@ def read(
 
             for path, word in zip(part, scan(network, list(part.values())), strict=True):
                 texts[path] = spell(word, reader.dictionary)
-                picture = Path(out).expanduser() / f"{stems[path]}{_EXPLANATION}"
+                picture = Path(out).expanduser() / f"{stems[path]}{EXPLANATION}"
                 write_whole(picture, explanation(word, texts[path]))
         else:
             texts |= zip(part, reader.read(list(part.values())), strict=True)
-    if not texts:
-        raise SynthkitError("IMAGES holds no word image that can be opened; check the paths.")
     if explain:
         log.info(f"The explanations are in {out}.")
     return texts

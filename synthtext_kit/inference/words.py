@@ -31,6 +31,21 @@ def _reading_box(cells: Points) -> Points:
     return (_CELL - 0.5) * (length, height) @ np.array([[cos, sin], [-sin, cos]]) + centre
 
 
+def _grown(labels: NDArray, kept: NDArray, text: NDArray) -> tuple[NDArray, NDArray]:
+    """The kept core that owns each cell, or 0, and how many cells beyond itself each reaches."""
+    seeds = kept[labels]
+    distance, nearest = cv2.distanceTransformWithLabels(
+        (~seeds).view(np.uint8), cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL
+    )
+    owners = labels[seeds][nearest - 1]
+    depth = cv2.distanceTransform(seeds.view(np.uint8), cv2.DIST_L2, 3)
+    reach = np.zeros(len(kept), np.float32)
+    np.maximum.at(reach, labels[seeds], depth[seeds].clip(max=max(text.shape)))
+    reach = reach * (1.6 * CORE_INSET / (0.5 - CORE_INSET)) + 1
+    owners[~(seeds | text) | (distance > reach[owners])] = 0
+    return owners, reach
+
+
 def find_words(
     text: NDArray[np.bool_],
     cores: NDArray[np.bool_],
@@ -49,16 +64,9 @@ def find_words(
     kept[0] = False
     if not kept.any():
         return []
-    seeds = kept[labels]
-    distance, nearest = cv2.distanceTransformWithLabels(
-        (~seeds).view(np.uint8), cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL
-    )
-    owners = labels[seeds][nearest - 1]
-    depth = cv2.distanceTransform(seeds.view(np.uint8), cv2.DIST_L2, 3)
-    reach = np.zeros(count, np.float32)
-    np.maximum.at(reach, labels[seeds], depth[seeds].clip(max=max(text.shape)))
-    reach = reach * (1.6 * CORE_INSET / (0.5 - CORE_INSET)) + 1
-    owners[~(seeds | text) | (distance > reach[owners])] = 0
+    owners, reach = labels, np.zeros(count, np.float32)
+    if text is not cores or not kept[1:].all():
+        owners, reach = _grown(labels, kept, text)
     words, cell = [], np.divide(size, text.shape[::-1])
     for label in np.flatnonzero(kept):
         margin = int(reach[label]) + 1

@@ -1,4 +1,6 @@
 import json
+import time
+from pathlib import Path, PurePosixPath
 
 import cv2
 import numpy as np
@@ -12,6 +14,7 @@ from PIL import Image
 from synthtext_kit import SynthkitError, detect
 from synthtext_kit.core.geometry import signed_area, word_angle
 from synthtext_kit.core.grid import pyramid_sides, window_grid
+from synthtext_kit.inference.inputs import output_stems
 from synthtext_kit.inference.pyramid import detect_pyramid, scale_maps
 from synthtext_kit.inference.words import CORE_INSET, find_words
 from synthtext_kit.metrics.pixels import fill
@@ -90,6 +93,14 @@ def test_turned_words_that_touch_are_parted_and_run_clockwise(angle, height):
         assert word_angle(word.polygon) == pytest.approx(angle, abs=3)
 
 
+def test_patches_that_need_not_grow_give_the_words_that_growing_does():
+    scores = cv2.resize(np.random.default_rng(0).random((9, 12), np.float32), (120, 90))
+    text = scores > 0.6
+    quick, grown = (find_words(text, cores, scores, (240, 180)) for cores in (text, text.copy()))
+    assert len(quick) > 3
+    np.testing.assert_equal(quick, grown)
+
+
 @pytest.fixture(params=["compact", "dense"])
 def model(request, tmp_path):
     """It calls everything text."""
@@ -127,8 +138,18 @@ def test_outputs_mirror_the_folders_and_lose_no_photo(synthkit, model, tmp_path)
     }
 
 
-def test_labels_beside_the_photos_are_never_overwritten(model, tmp_path):
+@pytest.mark.parametrize("names", [["a.json"], ["a.mask.png"], ["a.json", "a.mask.png"]])
+def test_labels_beside_the_photos_are_never_overwritten(model, tmp_path, names):
     Image.new("RGB", (90, 60)).save(tmp_path / "a.jpg")
-    (tmp_path / "a.json").write_text("{}")
+    for name in names:
+        (tmp_path / name).write_text("{}")
     with pytest.raises(SynthkitError, match="another --out"):
         detect(model, tmp_path / "a.jpg", out=tmp_path)
+
+
+def test_many_images_of_one_name_are_numbered_without_a_search():
+    names = {Path(f"{n}/a.jpg"): PurePosixPath("a.jpg") for n in range(10_000)}
+    start = time.process_time()
+    stems = list(output_stems(names).values())
+    assert time.process_time() - start < 2
+    assert stems == ["a.jpg", *(f"a.jpg-{n}" for n in range(2, 10_001))]
