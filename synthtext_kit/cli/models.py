@@ -95,7 +95,10 @@ def train(
         Path | None, typer.Option(metavar="MODEL", help="Fine-tune this model.")
     ] = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="MODEL", help="Default: synthkit-<model>.")
+        Path | None,
+        typer.Option(
+            metavar="MODEL", help="Default: synthkit-<model>, and -tuned after it with --init."
+        ),
     ] = None,
     device: Device = "auto",
     seed: Seed = 0,

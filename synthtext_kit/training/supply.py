@@ -6,6 +6,7 @@ from statistics import fmean
 
 import torch
 
+from synthtext_kit.core.errors import SynthkitError
 from synthtext_kit.core.seeding import Draws
 from synthtext_kit.models.network import Network
 from synthtext_kit.training.data import Data
@@ -35,7 +36,11 @@ class Supply:
         self._task, self._network, self._data, self._seed = task, network, data, seed
         count = len(data.rows)
         sample = data.rows[:4] if data.endless else data.rows[:: math.ceil(count / 16)]
-        row_bytes = fmean(task.row_bytes(network, row, data) for row in sample)
+        # Rows are held encoded while they are loaded, and a large photo's file is the larger.
+        row_bytes = max(
+            fmean(task.row_bytes(network, row, data) for row in sample),
+            fmean(len(getattr(row, "image", b"")) for row in sample),
+        )
         self._whole = count * row_bytes <= memory and not data.endless
         # Two parts are held at once.
         rows = min(max(2, int(memory / 2 / row_bytes)), _PART_ROWS)
@@ -63,7 +68,9 @@ class Supply:
     def _load(self, turn: int) -> Feed:
         data = self._data
         if self._whole:
-            return self._task.load(self._network, list(data.training_rows()), data)
+            if not (rows := list(data.training_rows())):
+                raise SynthkitError(f"{data.name} has too few rows to train on; use more scenes.")
+            return self._task.load(self._network, rows, data)
         rows = [row for run in self._runs(turn) for row in data.rows[run] if not data.is_held(row)]
         return self._task.load(self._network, rows, data) if rows else self._load(turn + 1)
 

@@ -50,6 +50,16 @@ def usual_schedule(name: str, *, real: bool, tuning: bool) -> Schedule:
     return special or model.schedule
 
 
+def _warn_of_new_characters(network: Network, data: Data) -> None:
+    """A trained reader keeps its alphabet, and what that lacks is left out of the labels."""
+    wanted = task_of(network.kind).options(network.name, data).get("alphabet", "")
+    if new := "".join(sorted(set(wanted) - set(network.options.get("alphabet", "")))):
+        log.warning(
+            f"The model to fine-tune cannot learn {len(new):,} of the characters of {data.name}, "
+            f"such as {new[:20]!r}; to read them, start from data that has them."
+        )
+
+
 def train_on(
     data: Data,
     name: str,
@@ -77,16 +87,22 @@ def train_on(
     if finished and finished.request == request and (out / WEIGHTS).exists() and not overwrite:
         log.info(f"{out} already holds this model; --overwrite trains it again.")
         return finished
-    if checkpoint.is_foreign() or finished:
-        if not overwrite:
-            raise SynthkitError(
-                f"{out} holds a model from other data or options; choose another --out, or "
-                "replace it with --overwrite."
-            )
-        if checkpoint.is_foreign():
-            checkpoint.remove()
+    # Beside this run's checkpoint, weights with no config are its own, from a kill while saving.
+    stray = (out / WEIGHTS).exists() and not checkpoint.path.exists()
+    if (checkpoint.is_foreign() or finished or stray) and not overwrite:
+        raise SynthkitError(
+            f"{out} holds a model from other data or options; choose another --out, or "
+            "replace it with --overwrite."
+        )
+    if checkpoint.is_foreign():
+        checkpoint.remove()
+    if init:
+        _warn_of_new_characters(network, data)
     out.mkdir(parents=True, exist_ok=True)
-    progress = fit(network, data, run, checkpoint, title)
+    try:
+        progress = fit(network, data, run, checkpoint, title)
+    except (MemoryError, torch.OutOfMemoryError):
+        raise SynthkitError(f"{name} ran out of memory; lower --batch or --memory.") from None
     where = network.device
     config = ModelConfig(
         model=name,
@@ -127,7 +143,7 @@ def train(
     stream: bool = False,
     overwrite: bool = False,
 ) -> Path:
-    """Train one model and return its folder: `out`, or `synthkit-<model>`.
+    """Train one model and return its folder: `out`, or `synthkit-<model>[-tuned]`.
 
     `dataset` is a dataset, or for a window classifier also a Caffe LMDB. `model` defaults to
     that of `init`, the model folder to fine-tune, or else to `dense`. The schedule is fitted to

@@ -7,6 +7,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from synthtext_kit import SynthkitError
 from synthtext_kit.core.geometry import box_quad
 from synthtext_kit.core.images import encode_png
 from synthtext_kit.core.labels import Annotations, Word
@@ -140,3 +141,14 @@ def test_a_set_larger_than_memory_is_read_in_parts_that_cover_it():
     assert max(map(len, parts)) <= 102
     assert sorted(row for part in parts[::2] for row in part) == [n for n in range(1000) if n % 10]
     assert supply().at(13) == parts[13]
+
+
+def test_files_that_are_larger_than_their_shrunk_pixels_count_against_the_memory():
+    data = Data("", "", [TextCrop(str(n), bytes(100), "a") for n in range(50)])
+    assert len(Supply(RowsAsFeed(), build("compact"), data, 1, 0, memory=1000).at(0)) == 5
+
+
+def test_crops_that_are_all_held_out_are_named():
+    data = Data("few", "", range(3), is_held=lambda row: True)
+    with pytest.raises(SynthkitError, match="few has too few rows"):
+        Supply(RowsAsFeed(), build("compact"), data, 1, 0, memory=1000).at(0)

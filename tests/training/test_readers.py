@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -83,6 +84,13 @@ def test_words_that_are_cut_again_from_the_learnt_scenes_stay_held_out(home, tmp
     assert (result["scored_on"], result["rows"]) == ("held-out tenth", 10)
 
 
+def test_fine_tuning_names_the_characters_that_the_reader_cannot_learn(home, tmp_path, caplog):
+    crops = [TextCrop(str(n), scene(n).image, "THÉ") for n in range(3)]
+    data = store(tmp_path / "accents", "words", train=crops)
+    synthtext_kit.train(data, init=home / "ctc", steps=1, batch=2, out=tmp_path / "tuned")
+    assert "cannot learn 1 of the characters of accents, such as 'É'" in caplog.text
+
+
 def test_end_to_end_scores_leave_out_the_scenes_whose_crops_were_learnt(home):
     result = synthtext_kit.evaluate(home / "chars", home / "data", reader=home / "ctc")
     assert (result["scored_on"], result["rows"]) == ("held-out tenth", 10)
@@ -133,11 +141,11 @@ def test_read_prints_a_line_for_each_image(home, synthkit, word_image, tmp_path,
     (tmp_path / "words/broken.jpg").write_bytes(b"no image")
     (tmp_path / "words.txt").write_text("the\nhotel\n")
     result = synthkit("read", home / model, "words", "--dictionary", "words.txt")
-    assert result.out == "words/a.png\tTHE\n" and "broken.jpg" in result.err
+    assert result.out == f"{Path('words/a.png')}\tTHE\n" and "broken.jpg" in result.err
 
 
 def test_explain_draws_a_picture_for_a_character_reader_alone(home, synthkit, word_image):
-    assert synthkit("read", home / "chars", "words", "--explain").out == "words/a.png\tTHE\n"
+    assert synthkit("read", home / "chars", "words", "--explain").out.endswith("a.png\tTHE\n")
     assert cv2.imread("synthkit-readings/a.explained.png").std() > 10
     assert "--explain" in synthkit("read", home / "ctc", "words", "--explain").err
 

@@ -134,12 +134,21 @@ def test_minutes_fit_the_whole_schedule_into_the_time(stripes, tmp_path, monkeyp
     assert shares == pytest.approx([n / 15 for n in range(15)])
 
 
-def test_a_finished_model_is_kept_unless_overwrite_is_given(stripes, tmp_path):
+def test_a_finished_model_is_kept_unless_overwrite_is_given(stripes, tmp_path, monkeypatch):
     before = weights(quick(stripes, tmp_path))
     with pytest.raises(SynthkitError, match="--overwrite"):
         quick(stripes, tmp_path, seed=1)
-    assert weights(quick(stripes, tmp_path)) == before
+    with monkeypatch.context() as patch:
+        patch.setattr(loop, "train_step", None)
+        assert weights(quick(stripes, tmp_path)) == before
     assert weights(quick(stripes, tmp_path, seed=1, overwrite=True)) != before
+
+
+def test_weights_that_synthkit_did_not_write_are_kept(stripes, tmp_path):
+    (tmp_path / "model.safetensors").write_bytes(b"mine")
+    with pytest.raises(SynthkitError, match="another --out"):
+        quick(stripes, tmp_path)
+    assert weights(tmp_path) == b"mine"
 
 
 def test_fine_tuning_starts_from_the_weights_and_remembers_their_data(
@@ -245,6 +254,7 @@ def test_muon_steps_are_near_the_orthogonal_factor(shape):
         (["--minutes", "nan"], "--minutes is nan"),
         (["--steps", 1, "--minutes", 1], "not both"),
         (["--model", "resnet"], "choose from dense"),
+        (["--model", "compact", "--batch", 10**15], "lower --batch"),
         (["--init", "nowhere"], "holds no model"),
         (["--model", "compact", "--steps", 4, "--batch", 2, "--rate", 1e30], "no longer finite"),
     ],
