@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import regex
 
+from synthtext_kit.core.cells import cells
 from synthtext_kit.core.errors import SynthkitError
 
 MAX_LENGTH = 100
@@ -139,16 +140,19 @@ def _is_prose(path: Path, encoding: str) -> bool:
 
 def _only_column(path: Path, lines: list[str], before: int) -> list[str]:
     """The cells of a spreadsheet's one column, without their quotes."""
-    cells = []
+    column = []
     for number, line in enumerate(lines, before + 1):
-        row = [cell for cell in next(csv.reader([line[: 10 * MAX_LENGTH]])) if cell.strip()]
-        if len(row) > 1 or (";" in line and not line.startswith('"')):
+        try:
+            row = list(filter(None, cells(line, ",")))
+        except csv.Error:
+            row = None
+        if row is None or len(row) > 1 or (";" in line and not line.startswith('"')):
             raise SynthkitError(
-                f"{path}, line {number}, has several columns; keep one, or name the file .txt "
-                "if each line is one entry."
+                f"{path}, line {number}, has several columns or a stray quote; keep one column, "
+                "or name the file .txt if each line is one entry."
             )
-        cells.append("".join(row))
-    return cells
+        column.append("".join(row))
+    return column
 
 
 def _refuse_columns(path: Path, lines: list[str], before: int) -> None:

@@ -1,11 +1,11 @@
 """Word or character images, listed in a file of `path<TAB>text` lines."""
 
-import csv
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
+from synthtext_kit.core.cells import cells
 from synthtext_kit.core.photos import PHOTO_SUFFIXES
 from synthtext_kit.core.samples import TextCrop
 from synthtext_kit.formats.contract import Entry, Exported, Reader, Writer
@@ -18,6 +18,7 @@ _SEPARATED = rf'{IMAGE_SUFFIX}"?) *(?:, *(".*"|[^,\n]*)|; *(".*"|[^;\n]*))[ ,;]*
 _LINE = re.compile(rf"(.*?{_SEPARATED}")
 _START = re.compile(rf'{IMAGE_SUFFIX}"? *\t(?! *\[\s*(?:\{{\s*"|\]))|({_SEPARATED}', re.MULTILINE)
 _HEADER = re.compile(r'"?(path|file|image|img|name)[a-z_ ]*"? *[\t,;]', re.IGNORECASE)
+_DOUBLED_QUOTES = re.compile(r'"(?:[^"]*+"")+[^"]*+"')
 _FILE_COLUMN = re.compile(r"(file|image|img|crop)?[ _]?(path|file|name)?(?<=.)")
 _TEXT_COLUMN = re.compile(r"text|label|words?|transcript(ion)?|ground.?truth|gt")
 _BOX_COLUMN = re.compile(r"x.?(\d|min)?|left|b?box(es)?|points|polygon")
@@ -30,14 +31,16 @@ class _Columns(NamedTuple):
     text: int
 
 
-def _cells(line: str, separator: str) -> list[str]:
-    return [cell.strip() for cell in next(csv.reader([line], delimiter=separator), [])]
+def _tabbed(name: str, text: str, ours: bool = False) -> Entry:
+    """A spreadsheet quotes every cell, or else only a text whose own quotes it doubles."""
+    quoted = name.startswith('"') or (not ours and _DOUBLED_QUOTES.fullmatch(text))
+    return Entry(unquoted(name), text=unquoted(text) if quoted else text)
 
 
 def _columns(header: str, text_field: str | None = None) -> _Columns | None:
     """Where a table's header puts the path and the text. A table of boxes is not one of crops."""
     separator = max("\t,;", key=header.count)
-    names = _cells(header.lower(), separator)
+    names = [name.strip().strip('"') for name in header.lower().split(separator)]
     is_text = text_field.lower().__eq__ if text_field else _TEXT_COLUMN.fullmatch
     files = [n for n, name in enumerate(names) if _FILE_COLUMN.fullmatch(name)]
     texts = [n for n, name in enumerate(names) if is_text(name)]
@@ -47,13 +50,15 @@ def _columns(header: str, text_field: str | None = None) -> _Columns | None:
 
 
 def _row(line: str, columns: _Columns) -> Entry:
-    cells = _cells(line, columns.separator)
-    if len(cells) < columns.number or any(cells[columns.number :]):
-        raise Misread(f"there are {len(cells)} columns, but the header has {columns.number}")
-    return Entry(cells[columns.file], text=cells[columns.text])
+    tabs = columns.separator == "\t"
+    row = list(map(str.strip, line.split("\t"))) if tabs else cells(line, columns.separator)
+    if len(row) < columns.number or any(row[columns.number :]):
+        raise Misread(f"there are {len(row)} columns, but the header has {columns.number}")
+    name, text = row[columns.file], row[columns.text]
+    return _tabbed(name, text) if tabs else Entry(name, text=text)
 
 
-def _entry(line: str) -> Entry:
+def _entry(line: str, ours: bool) -> Entry:
     name, tab, text = line.partition("\t")
     if not tab:
         if not (match := _LINE.match(line)):
@@ -62,9 +67,7 @@ def _entry(line: str) -> Entry:
     name, text = name.strip(), text.strip()
     if "\t" in text:
         raise Misread("there are more than the two columns path and text")
-    if name.startswith('"'):
-        name, text = unquoted(name), unquoted(text) if tab else text
-    return Entry(name, text=text)
+    return _tabbed(name, text, ours) if tab else Entry(unquoted(name), text=text)
 
 
 def read(file: InputFile) -> Iterator[Entry]:
@@ -75,7 +78,9 @@ def read(file: InputFile) -> Iterator[Entry]:
         yield from (_row(line, columns) for line in lines)
     else:
         header = not first or columns or _HEADER.match(first)
-        yield from map(_entry, lines if header else chain([first], lines))
+        yield from (
+            _entry(line, file.ours) for line in (lines if header else chain([first], lines))
+        )
 
 
 def recognise(name: str, head: str) -> object:

@@ -130,6 +130,6 @@ def test_a_charset_is_a_string_or_a_dictionary_file(saved):
 def test_a_csv_file_gives_its_one_column_or_is_refused(saved):
     one = saved('STOP,\r\n"1,000"\r\n\r\n"a ""b"";"\r\n', "a.CSV")
     assert entries(one) == ["STOP", "1,000", 'a "b";']
-    for text in ("word,count\nSTOP,12\n", "word;count\nSTOP;12\n"):
+    for text in ("word,count\nSTOP,12\n", "word;count\nSTOP;12\n", '"word";"n"\n', '"A" b\n'):
         with pytest.raises(SynthkitError, match="line 1, has several columns"):
             entries(saved(text, "b.csv"))

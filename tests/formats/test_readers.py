@@ -239,6 +239,10 @@ def test_labels_for_another_size_of_image_are_refused(tmp_path):
     [
         ("l.tsv", 'images/a.jpg\t"A", b\n'),
         ("l.tsv", 'path\ttext\n.\\images\\A.JPG \t"A", b \t\n\t\n'),
+        ("l.tsv", 'score\ttext\tfile\n0.9\t"A", b\ta.jpg\n'),
+        ("l.tsv", 'file\ttext\na.jpg\t"""A"", b"\n'),
+        ("l.tsv", '"text"\t"file"\n"""A"", b"\t"a.jpg"\n'),
+        ("l.csv", 'file, score, text\na.jpg, 0.9, """A"", b"\n'),
         ("l.csv", 'file,text\na.jpg,"""A"", b"\n'),
         ("l.csv", ',Label,score,image_path\n0,"""A"", b",0.9,a.jpg\n'),
         ("l.csv", 'text;file;\r\n"""A"", b";a.jpg;\r\n'),
@@ -256,6 +260,7 @@ def test_lists_of_crops_become_words(tmp_path, name, content):
     ("content", "said"),
     [
         ("text,file\n1,000,a.jpg\n", "line 2: there are 3 columns"),
+        ('text,file\n"A" b,a.jpg\n', "line 2"),
         ("file,xmin,ymin,xmax,ymax,text\na.jpg,20,10,120,40,A\n", "no annotations"),
     ],
 )

@@ -19,7 +19,21 @@ from synthtext_kit.formats.table import WRITERS
 from tests.formats.annotated import BOX, photo, write
 from tests.stored import store
 
-AWKWARD = ["a/b", "1,000", '"A"', "###", "=1+1", "<b>", "NA", "007", "*", "../x", '[{"', "Latin,a"]
+AWKWARD = [
+    '"a""b"',
+    "a/b",
+    "1,000",
+    '"A"',
+    "###",
+    "=1+1",
+    "<b>",
+    "NA",
+    "007",
+    "*",
+    "../x",
+    '[{"',
+    "Latin,a",
+]
 AWKWARD += ["TEMPORARY", "ignore", "می‌روم", "e\u0301", " a", "a\tb", "a\nb", "a\u2028b", "a\\"]
 texts = st.sampled_from(AWKWARD) | st.text(min_size=1, max_size=6)
 QUAD = np.array(BOX, np.float32)
