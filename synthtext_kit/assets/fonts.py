@@ -178,11 +178,14 @@ def _described(folder: Path, files: Files) -> dict[str, dict[str, Any]]:
     if new:
         from synthtext_kit.assets.describe import describe
 
-        with progress_bar("Reading fonts", len(new), "files") as advance:
-            for name in new:
-                found[name] |= describe(folder / name)
-                advance(1)
-        cache.keep("fonts", key, {name: item for name, item in found.items() if "stamp" in item})
+        try:
+            with progress_bar("Reading fonts", len(new), "files") as advance:
+                for name in new:
+                    found[name] |= describe(folder / name)
+                    advance(1)
+        finally:  # After Ctrl-C, the next run goes on from here.
+            done = {name: item for name, item in found.items() if {"stamp", "fonts"} <= item.keys()}
+            cache.keep("fonts", key, done)
     return found
 
 

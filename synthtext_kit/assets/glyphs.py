@@ -151,8 +151,8 @@ def _one_shape_for_both_cases(font: hb.Font, glyphs: dict[str, int]) -> tuple[se
     as_capitals, as_small = set(), set()
     for small, capital in zip(_TWO_SHAPES, _TWO_SHAPES.upper(), strict=True):
         if small in glyphs and capital in glyphs:
-            shape = shape_of(font, glyphs[small])
-            if shape @ shape_of(font, glyphs[capital]) > 0.95:
+            shape = shape_of(font, glyphs[small], 0, False)
+            if shape @ shape_of(font, glyphs[capital], 0, False) > 0.95:
                 if shape @ model_of(capital) > shape @ model_of(small):
                     as_capitals.add(small)
                 else:

@@ -23,7 +23,8 @@ _READINGS = (
 )
 
 
-def shape_of(font: hb.Font, glyph: int, slant: float = 0, filled: bool = False) -> Shape:
+@functools.lru_cache(64)
+def shape_of(font: hb.Font, glyph: int, slant: float, filled: bool) -> Shape:
     """The shape of a glyph once `slant` is taken out of it and, if `filled`, its holes too."""
     draw, scale = hb.RasterDraw(), 64 / font.face.upem
     draw.transform = (scale, 0, slant * -scale, -scale, 0, 0)
@@ -64,5 +65,5 @@ def _shape(ink: NDArray[np.uint8], filled: bool) -> Shape:
         cv2.drawContours(ink, outlines, -1, 255, cv2.FILLED)
     small = cv2.resize(ink.astype(np.float32), (10, 10), interpolation=cv2.INTER_AREA)
     soft = cv2.GaussianBlur(small, (3, 3), 0).ravel()
-    soft -= soft.mean()
-    return soft / (np.linalg.norm(soft) + 1e-6)
+    soft -= np.add.reduce(soft) / soft.size
+    return soft / (np.sqrt(soft.dot(soft)) + 1e-6)

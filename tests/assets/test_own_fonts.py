@@ -210,3 +210,21 @@ def test_a_damaged_or_unwritable_cache_changes_nothing(tmp_path, monkeypatch):
         monkeypatch.setenv("SYNTHKIT_CACHE", str(cache))
         module._own_fonts.cache_clear()
         assert load(tmp_path / "fonts").faces == faces
+
+
+def test_files_examined_before_ctrl_c_are_not_examined_again(tmp_path, monkeypatch):
+    examined, describe = [], describing.describe
+
+    def interrupted_once(path):
+        examined.append(path.name)
+        if len(examined) == 2:
+            raise KeyboardInterrupt
+        return describe(path)
+
+    monkeypatch.setattr(describing, "describe", interrupted_once)
+    for name in "ab":
+        build_font(tmp_path / f"{name}.ttf", letters(), name)
+    with pytest.raises(KeyboardInterrupt):
+        load(tmp_path)
+    assert len(load(tmp_path).faces) == 2
+    assert examined == ["a.ttf", "b.ttf", "b.ttf"]
