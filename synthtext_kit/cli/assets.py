@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from synthtext_kit.cli.options import Json
+from synthtext_kit.cli.options import Json, loading
 
 app = typer.Typer()
 
@@ -35,8 +35,9 @@ def fonts(
     as_json: Json = False,
 ) -> None:
     """List the font faces, or draw a specimen sheet."""
-    from synthtext_kit.core.progress import log
-    from synthtext_kit.jobs.fonts import list_fonts
+    with loading():
+        from synthtext_kit.core.progress import log
+        from synthtext_kit.jobs.fonts import list_fonts
 
     faces = list_fonts(folder, style=style, script=script, text=text, sheet=sheet)
     if as_json:

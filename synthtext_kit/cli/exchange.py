@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from synthtext_kit.cli.options import DEFAULT_DATASET, Dataset, Json
+from synthtext_kit.cli.options import DEFAULT_DATASET, Dataset, Json, loading
 from synthtext_kit.formats.names import FORMATS
 
 app = typer.Typer()
@@ -64,7 +64,8 @@ def import_(
     ] = False,
 ) -> None:
     """Bring annotated photos or labelled crops into a dataset."""
-    from synthtext_kit.jobs.importing import import_dataset
+    with loading():
+        from synthtext_kit.jobs.importing import import_dataset
 
     print(
         import_dataset(
@@ -113,7 +114,8 @@ def export(
 
     It prints the config lines that point the trainer at them.
     """
-    from synthtext_kit.jobs.exporting import export_dataset
+    with loading():
+        from synthtext_kit.jobs.exporting import export_dataset
 
     made = export_dataset(
         dataset,
@@ -137,7 +139,8 @@ def verify(dataset: Dataset = DEFAULT_DATASET) -> None:
 
     It also checks that no image is in two splits, and exits with 1 if anything is wrong.
     """
-    from synthtext_kit.jobs.verify import verify
+    with loading():
+        from synthtext_kit.jobs.verify import verify
 
     verdict = verify(dataset)
     for fault in verdict.faults[:FAULTS_SHOWN]:
@@ -162,8 +165,9 @@ def info(
 
     These are its counts, text heights, angles, word lengths and character coverage.
     """
-    from synthtext_kit.cli.info_text import info_text
-    from synthtext_kit.jobs.info import info
+    with loading():
+        from synthtext_kit.cli.info_text import info_text
+        from synthtext_kit.jobs.info import info
 
     report = info(dataset, view=view, beside=beside)
     print(json.dumps(report, indent=1) if as_json else info_text(report, dataset, beside))

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from synthtext_kit.cli.options import DEFAULT_DATASET, Dataset
+from synthtext_kit.cli.options import DEFAULT_DATASET, Dataset, loading
 
 app = typer.Typer()
 
@@ -23,6 +23,7 @@ def preview(
     n: Annotated[int | None, typer.Option("--n", help="How many rows to show.")] = None,
 ) -> None:
     """Draw a contact sheet of a view, with its labels."""
-    from synthtext_kit.jobs.preview import make_preview
+    with loading():
+        from synthtext_kit.jobs.preview import make_preview
 
     print(make_preview(dataset, view, split, out, n=n))

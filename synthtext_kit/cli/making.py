@@ -1,16 +1,12 @@
 """Commands that make views, and show how they are made."""
 
-import gc
 import json
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
-from synthtext_kit.cli.options import DEFAULT_DATASET, Dataset
+from synthtext_kit.cli.options import DEFAULT_DATASET, Dataset, loading
 
 app = typer.Typer()
 
@@ -31,22 +27,6 @@ Part = Annotated[
     str | None,
     Option(metavar="3/16", help="Make one share of the shards; a run without it then finishes."),
 ]
-
-
-@contextmanager
-def _loading() -> Iterator[None]:
-    """For a job's imports, which no number of workers can speed up.
-
-    Modules live as long as the process, so the collector need never walk them, not even at exit.
-    Workers use one thread each, and OpenBLAS would start one a core.
-    """
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 @app.command(epilog="Example: synthkit generate --n 3634 --val 500")
@@ -103,7 +83,7 @@ def generate(
 
     The same command again finishes what is missing, and a larger --n extends the set.
     """
-    with _loading():
+    with loading():
         from synthtext_kit.jobs.generate import generate
 
     summary = generate(
@@ -156,7 +136,7 @@ def windows(
     part: Part = None,
 ) -> None:
     """Cut the scenes into squares labelled text or not text."""
-    with _loading():
+    with loading():
         from synthtext_kit.jobs.windows import windows
 
     summary = windows(
@@ -196,7 +176,7 @@ def words(
 
     Word images that were generated or imported are left as they are; --lmdb then writes those.
     """
-    with _loading():
+    with loading():
         from synthtext_kit.jobs.words import words
 
     print(
@@ -227,7 +207,7 @@ def chars(
     part: Part = None,
 ) -> None:
     """Cut centred characters and hard negatives from the scenes."""
-    with _loading():
+    with loading():
         from synthtext_kit.jobs.chars import chars
 
     print(
@@ -255,7 +235,8 @@ def explain(
 
     The options are needed only if your files have moved, or on another machine.
     """
-    from synthtext_kit.jobs.explain import explain
+    with loading():
+        from synthtext_kit.jobs.explain import explain
 
     plan = explain(id, dataset, fonts=fonts, words=words, backgrounds=backgrounds)
     print(json.dumps(plan, indent=1, ensure_ascii=False))
@@ -272,6 +253,7 @@ def recipe(
     ] = None,
 ) -> None:
     """Print a recipe to edit and give to `generate --recipe`."""
-    from synthtext_kit.jobs.origin import editable_recipe
+    with loading():
+        from synthtext_kit.jobs.origin import editable_recipe
 
     print(editable_recipe(preset), end="")

@@ -4,8 +4,9 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich.filesize import decimal
 
-from synthtext_kit.cli.options import DEFAULT_DATASET, Dataset
+from synthtext_kit.cli.options import DEFAULT_DATASET, Dataset, loading
 
 app = typer.Typer()
 
@@ -45,8 +46,8 @@ def publish(
     ] = False,
 ) -> None:
     """Upload a dataset to the Hugging Face Hub. Log in first with `hf auth login`."""
-    from synthtext_kit.jobs.publish import publish as run
-    from synthtext_kit.store.card_sections import size_text
+    with loading():
+        from synthtext_kit.jobs.publish import publish as run
 
     done = run(
         dataset,
@@ -57,7 +58,7 @@ def publish(
         overwrite=overwrite,
         dry_run=dry_run,
     )
-    whole = f"{len(done.files):,} files, {size_text(sum(done.files.values()))}"
+    whole = f"{len(done.files):,} files, {decimal(sum(done.files.values()))}"
     if dry_run:
         for path, size in done.files.items():
             print(f"{size:>15,} bytes  {path}")

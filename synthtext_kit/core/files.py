@@ -2,10 +2,13 @@
 
 import hashlib
 import os
+import shutil
 import uuid
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from rich.filesize import decimal
 
 from synthtext_kit.core.errors import SynthkitError
 
@@ -44,6 +47,21 @@ def file_sha256(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def check_room(folder: Path, needed: int, way_out: str, freed: int = 0) -> None:
+    """Refuse to write `needed` bytes to a folder, existing or not, whose disk lacks the space."""
+    home = next(each for each in (folder, *folder.absolute().parents) if each.exists())
+    if needed > (free := shutil.disk_usage(home).free + freed):
+        raise SynthkitError(
+            f"This needs about {decimal(needed)} and {folder} has {decimal(free)} free; {way_out}."
+        )
+
+
+def sync(path: Path) -> None:
+    """Wait until a file is on the disk. Until then, a power cut may leave zeros of its size."""
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())
+
+
 @contextmanager
 def writing(path: Path) -> Iterator[Path]:
     """Give a hidden path to write, which becomes `path` only if the block ends well."""
@@ -60,3 +78,4 @@ def write_whole(path: Path, content: bytes | str) -> None:
     """Write a file that appears whole or not at all. Text is UTF-8."""
     with writing(path) as partial:
         partial.write_bytes(content.encode() if isinstance(content, str) else content)
+        sync(partial)

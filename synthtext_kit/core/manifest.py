@@ -63,6 +63,11 @@ class Split(_Record):
         return sum(shard.rows for shard in self.shards)
 
     @property
+    def size(self) -> int:
+        """In bytes."""
+        return sum(shard.size for shard in self.shards)
+
+    @property
     def counts(self) -> Counter[str]:
         return sum((Counter(shard.counts) for shard in self.shards), Counter())
 

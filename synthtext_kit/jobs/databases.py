@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from synthtext_kit.core.errors import SynthkitError
-from synthtext_kit.core.files import write_whole
+from synthtext_kit.core.files import check_room, sync, write_whole
 from synthtext_kit.core.manifest import SPLITS, Split, digest
 from synthtext_kit.core.progress import log, progress_bar
 from synthtext_kit.formats.lmdb_folder import DATA, is_database
@@ -38,7 +38,7 @@ class Databases:
         for folder, split in filled.items():
             content = digest([self.options, [shard.sha256 for shard in split.shards]])
             if self._content(folder) != content:
-                self._replace(folder, StoredSplit(root, split.shards), content)
+                self._replace(folder, root, split, content)
         for folder in (self.folder / name for name in SPLITS):
             if folder not in filled and is_database(folder):
                 log.warning("%s is not from this dataset, and is left as it is.", folder)
@@ -61,12 +61,17 @@ class Databases:
             f"{folder} holds a database {problem}; remove it, or choose another --lmdb folder."
         )
 
-    def _replace(self, folder: Path, rows: StoredSplit, content: str) -> None:
-        staging = folder / ".synthkit-staging"
+    def _replace(self, folder: Path, root: Path, split: Split, content: str) -> None:
+        rows, staging = StoredSplit(root, split.shards), folder / ".synthkit-staging"
         shutil.rmtree(staging, ignore_errors=True)
+        needed = split.size
+        if self.options.get("raw"):
+            needed = split.rows * 3 * split.settings["size"] ** 2
+        check_room(folder, needed, "make room, or choose another --lmdb folder")
         try:
             with progress_bar(f"LMDB {folder.name}", len(rows), self.view) as advance:
                 self.writer(counted(rows, advance), staging, **self.options)
+            sync(staging / DATA)
             label = {"view": self.view, "content": content, "size": (staging / DATA).stat().st_size}
             # In this order, a database is never without its own label.
             write_whole(staging / LABEL, json.dumps(label))

@@ -47,7 +47,7 @@ def info(
         report["views"][name] = {
             split_name: {
                 "rows": split.rows,
-                "bytes": sum(shard.size for shard in split.shards),
+                "bytes": split.size,
                 "origin": split.origin,
                 "settings": split.settings,
                 **statistics(name, StoredSplit(root, split.shards, images=False)),

@@ -12,12 +12,12 @@ from huggingface_hub import (
     get_token,
 )
 from huggingface_hub.utils import build_hf_headers, hf_raise_for_status
+from rich.filesize import decimal
 
 from synthtext_kit.core.errors import SynthkitError
 from synthtext_kit.core.progress import log
 from synthtext_kit.jobs.publish_parcel import Parcel
 from synthtext_kit.jobs.publish_target import Target
-from synthtext_kit.store.card_sections import size_text
 from synthtext_kit.store.hub import LOG_IN, ask, safe_to_show, transfer
 from synthtext_kit.store.hub_watch import watching
 
@@ -66,7 +66,7 @@ class Upload:
     def _send_shards(self, target: Target) -> list[CommitOperationAdd]:
         root, missing = self.parcel.root, target.missing(self.parcel.shards)
         if shards := [shard for shard in missing if shard.path not in self.sent]:
-            size = size_text(sum(shard.size for shard in shards))
+            size = decimal(sum(shard.size for shard in shards))
             log.info("Uploading %d of %d shards (%s).", len(shards), len(self.parcel.shards), size)
             blobs = [CommitOperationAdd(shard.path, root / shard.path) for shard in shards]
             send = partial(HfApi().preupload_lfs_files, repo_type="dataset", free_memory=False)

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any
 
 import cv2
-from rich.filesize import decimal
 
 from synthtext_kit.core.errors import SynthkitError
+from synthtext_kit.core.files import check_room
 from synthtext_kit.core.progress import log, progress_bar
 from synthtext_kit.jobs.cluster import Cluster, connect
 from synthtext_kit.jobs.pool import Pool
@@ -87,14 +87,9 @@ def check_space(root: Path, maker: Maker, tasks: list[Task], freed: int = 0) -> 
             if len(begun) > SAMPLED_ITEMS:
                 begun.pop()
                 break
-            size += len(row.image)
+            size += len(row.image) + len(getattr(row, "mask", None) or b"")
     needed = size * sum(task.items for task in tasks) // max(len(begun), 1)
-    free = shutil.disk_usage(root).free + freed
-    if needed > free:
-        raise SynthkitError(
-            f"This needs about {decimal(needed)} and {root} has {decimal(free)} free; make room, "
-            "choose another disk or ask for less."
-        )
+    check_room(root, needed, "make room, choose another disk or ask for less", freed)
 
 
 def run_tasks(

@@ -114,8 +114,7 @@ class Standing:
 
     def size(self, doomed: set[tuple[str, str]]) -> int:
         """The bytes that removing these splits frees."""
-        splits = (self.before.views[view][name] for view, name in doomed)
-        return sum(shard.size for split in splits for shard in split.shards)
+        return sum(self.before.views[view][name].size for view, name in doomed)
 
     def _refuse_strangers(self, name: str) -> None:
         if stranger := min((self.root / self.view).glob(f"{name}-*.parquet"), default=None):

@@ -39,7 +39,7 @@ class Summary:
         return sum((split.drops for split in self.splits.values()), Counter())
 
     def __repr__(self) -> str:
-        size = sum(shard.size for split in self.splits.values() for shard in split.shards)
+        size = sum(split.size for split in self.splits.values())
         work = f"made {self.made:,} in {self.seconds:.1f} s" if self.made else "all there"
         lines = [f"{self.dataset / self.view}: {decimal(size)}, {work}"]
         for name, split in self.splits.items():

@@ -16,7 +16,7 @@ from pydantic import BaseModel, ValidationError
 from threadpoolctl import ThreadpoolController
 
 from synthtext_kit.core.errors import SynthkitError
-from synthtext_kit.core.files import write_whole
+from synthtext_kit.core.files import sync, write_whole
 from synthtext_kit.core.manifest import Shard
 from synthtext_kit.core.memory import keep_freed_memory
 from synthtext_kit.core.samples import Row
@@ -88,7 +88,7 @@ def receipt_path(desk: Path, task: Task) -> Path:
 def read_receipt(desk: Path, task: Task) -> Receipt | None:
     try:
         return Receipt.model_validate_json(receipt_path(desk, task).read_bytes())
-    except (FileNotFoundError, ValidationError):  # A power cut can leave an empty file.
+    except (FileNotFoundError, ValidationError):
         return None
 
 
@@ -185,6 +185,7 @@ class Run:
             # train-00007001 sorts between train-00007 and train-00008.
             path = task.path.replace(".", f"{number:03d}.") if number else task.path
             shards.append(write_shard(self.out, path, piece(), tally))
+            sync(self.out / path)  # A resumed run trusts the receipt, and reads no shard.
             tally.counts.clear()
             tally.drops.clear()
             if not ahead:

@@ -31,11 +31,7 @@ def front_matter(manifest: Manifest) -> dict[str, Any]:
     for view, splits in filled_views(manifest).items():
         files = [{"split": name, "path": f"{view}/{name}-*.parquet"} for name in splits]
         sizes = [
-            {
-                "name": name,
-                "num_bytes": sum(shard.size for shard in split.shards),
-                "num_examples": split.rows,
-            }
+            {"name": name, "num_bytes": split.size, "num_examples": split.rows}
             for name, split in splits.items()
         ]
         # `datasets` keys its cache of a folder on the front matter, never on the files. Without

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from rich.filesize import decimal
+
 from synthtext_kit.core.manifest import Asset, Manifest, Split
 from synthtext_kit.store.markdown import commands, table, text
 from synthtext_kit.store.schema import COLUMNS
@@ -41,11 +43,6 @@ def filled_views(manifest: Manifest) -> Views:
     return {view: splits for view, splits in views.items() if splits}
 
 
-def size_text(size: int) -> str:
-    unit, name = (1e9, "GB") if size >= 1e9 else (1e6, "MB") if size >= 1e6 else (1e3, "kB")
-    return f"{size / unit:,.1f} {name}"
-
-
 def imported(manifest: Manifest) -> list[str]:
     """The splits that hold imported photos, as `view/split`."""
     return [
@@ -61,7 +58,7 @@ def _contents(views: Views) -> Iterator[str]:
     yield table(
         ["View", "Split", "Rows", "Size", "Origin"],
         [
-            (view, name, split.rows, size_text(sum(s.size for s in split.shards)), split.origin)
+            (view, name, split.rows, decimal(split.size), split.origin)
             for view, splits in views.items()
             for name, split in splits.items()
         ],

@@ -1,6 +1,5 @@
 """The files of one commit of a dataset repository, in the Hub's own cache."""
 
-import shutil
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -11,10 +10,12 @@ from huggingface_hub.file_download import repo_folder_name
 from huggingface_hub.utils import disable_progress_bars
 
 from synthtext_kit.core.errors import SynthkitError
+from synthtext_kit.core.files import check_room
 from synthtext_kit.core.progress import progress_bar
 from synthtext_kit.store.hub import ask, reach, talking, transfer
 
 DOWNLOADS = 8
+MOVE_CACHE = "set HF_HOME to a folder on a larger disk"
 
 
 def pin(url: str) -> HfUri:
@@ -48,15 +49,6 @@ def list_files(uri: HfUri) -> dict[str, RepoFile]:
         return {entry.path: entry for entry in tree if isinstance(entry, RepoFile)}
 
 
-def check_room(uri: HfUri, size: int, folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    if size > (free := shutil.disk_usage(folder).free):
-        raise SynthkitError(
-            f"{uri.id} needs {size / 1e9:,.1f} GB and the Hub's cache has {free / 1e9:,.1f} GB "
-            "free; set HF_HOME to a folder on a larger disk."
-        )
-
-
 def download(uri: HfUri, sizes: Mapping[str, int]) -> Path:
     """Fetch those of the paths in `sizes` that are not cached yet. Gives the snapshot's folder."""
     folder = snapshot(uri)
@@ -64,7 +56,7 @@ def download(uri: HfUri, sizes: Mapping[str, int]) -> Path:
     if not missing:
         return folder
     reach(uri.id, uri.revision)
-    check_room(uri, sum(sizes[path] for path in missing), folder.parents[2])
+    check_room(folder.parents[2], sum(sizes[path] for path in missing), MOVE_CACHE)
 
     def fetch(path: str) -> None:
         HfApi().hf_hub_download(uri.id, path, repo_type="dataset", revision=uri.revision)

@@ -11,11 +11,11 @@ from filelock import FileLock
 from huggingface_hub import HfUri, cached_assets_path
 
 from synthtext_kit.core.errors import SynthkitError
-from synthtext_kit.core.files import write_whole
+from synthtext_kit.core.files import check_room, write_whole
 from synthtext_kit.core.manifest import digest
 from synthtext_kit.core.photos import PHOTO_SUFFIXES
 from synthtext_kit.core.progress import progress_bar
-from synthtext_kit.store.hub_files import check_room, download, list_files, pin
+from synthtext_kit.store.hub_files import MOVE_CACHE, download, list_files, pin
 from synthtext_kit.store.location import hub_url
 
 
@@ -53,13 +53,13 @@ def _images(path: Path) -> Iterator[bytes]:
 def _unpack(uri: HfUri, tables: dict[str, int], folder: Path) -> None:
     """Write the images of Parquet files as they are, numbered in the order of their rows."""
     root, numbers = download(uri, tables), count()
-    check_room(uri, sum(tables.values()), folder)
+    check_room(folder, sum(tables.values()), MOVE_CACHE)
     with progress_bar("Unpacking photos", len(tables), "files") as advance:
         for table in tables:
             for image in _images(root / table):
                 # Photos are told apart by content, so one suffix serves every format.
                 path = folder / f"{(number := next(numbers)) // 1000:05d}" / f"{number:08d}.jpg"
-                path.parent.mkdir(exist_ok=True)
+                path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(image)
             advance(1)
 

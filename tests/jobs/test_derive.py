@@ -1,6 +1,7 @@
 import inspect
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import datasets
 import pytest
@@ -129,3 +130,12 @@ def test_generated_words_are_left_as_they_are_and_still_give_a_database(tmp_path
     assert [(row.image, row.text) for row in RecognitionDatabase(tmp_path / "db" / "train")] == [
         (row.image, row.text) for row in open_dataset(tmp_path / "d", "words")
     ]
+
+
+def test_a_database_that_cannot_fit_is_not_begun(root, tmp_path, monkeypatch):
+    room = cut(root, size=64).splits["train"].size
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=room))
+    with pytest.raises(SynthkitError, match=r"needs about .* --lmdb"):
+        cut(root, size=64, lmdb=tmp_path / "db", raw=True)
+    assert not (tmp_path / "db").exists()
+    assert cut(root, size=64, lmdb=tmp_path / "db").databases

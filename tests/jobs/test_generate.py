@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 from pathlib import Path
 from types import SimpleNamespace
@@ -201,3 +202,26 @@ def test_a_printed_recipe_gives_its_presets_rows(synthkit, tmp_path):
     synthkit("generate", "a", "--n", 3, "--preset", "words")
     synthkit("generate", "b", "--n", 3, "--recipe", "mine.toml")
     assert read_manifest(tmp_path / "a") == read_manifest(tmp_path / "b")
+
+
+def test_masks_count_towards_the_space_that_a_run_needs(tmp_path, monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
+    said = set()
+    for masks in (False, True):
+        with pytest.raises(SynthkitError, match="needs about") as refusal:
+            make(tmp_path, n=4000, recipe=recipe(masks=masks))
+        said.add(str(refusal.value))
+    assert len(said) == 2
+
+
+def test_a_power_cut_cannot_leave_a_receipt_for_a_shard_that_is_not_on_disk(tmp_path, monkeypatch):
+    def fsync(descriptor):
+        synced.add(os.fstat(descriptor).st_ino)
+        if any(tmp_path.glob(".synthkit/**/receipts/*")):
+            assert (tmp_path / "scenes/train-00000.parquet").stat().st_ino in synced
+
+    synced = set()
+    monkeypatch.setattr(os, "fsync", fsync)
+    make(tmp_path, n=2, val=0)
+    for name in ("scenes/train-00000.parquet", "manifest.json", "README.md"):
+        assert (tmp_path / name).stat().st_ino in synced
