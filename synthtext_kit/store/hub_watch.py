@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from time import monotonic
 
 from huggingface_hub import HfApi, get_session
-from huggingface_hub.utils import _xet, httpx
+from huggingface_hub.utils import httpx
 
 SILENCE_SECONDS = 18.0
 """The library sleeps up to 8 s between tries, so a silent Hub is reported within 26 s."""
@@ -56,7 +56,11 @@ class _Watch:
             if get_session() is not self.client:
                 self.client = self._hooked()
             if self.left() <= 0:
-                _xet.abort_xet_session()  # Xet has connections of its own, which pass no hook.
+                # Xet's connections pass no hook, and no public call stops them. Imported here, so
+                # that a release without this one only leaves Xet to its own time limits.
+                from huggingface_hub.utils._xet import abort_xet_session
+
+                abort_xet_session()
             elif monotonic() - max(self.heard, self.probed) > SILENCE_SECONDS / _PROBES:
                 self.probed = monotonic()
                 threading.Thread(target=self._probe, daemon=True).start()

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import threading
 
 import pytest
 from huggingface_hub import close_session, constants, get_session
@@ -176,3 +177,11 @@ def test_a_hub_that_vanishes_in_mid_upload_is_not_tried_for_each_shard(
 def test_offline_mode_is_named(hub, data, synthkit, monkeypatch):
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
     assert "HF_HUB_OFFLINE" in refusal(synthkit("publish"))
+
+
+def test_a_silent_hub_also_stops_xet(hub, monkeypatch):
+    stopped = threading.Event()
+    monkeypatch.setattr(hub_watch, "SILENCE_SECONDS", 0)
+    monkeypatch.setattr("huggingface_hub.utils._xet.abort_xet_session", stopped.set)
+    with hub_watch.watching(REPO):
+        assert stopped.wait(5)
