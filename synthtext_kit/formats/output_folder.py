@@ -159,15 +159,21 @@ class OutputFolder:
     def install(self, about: dict[str, Any]) -> None:
         """Replace the earlier export. Files that someone has added or changed stay."""
         self._write_ledger(about, (line for line in self._old if line.isascii()))
-        folders: set[Path] = set()
+        by_folder: dict[str, list[str]] = {}
         for name in {line.rstrip("\n").split(" ", 2)[-1] for line in self._old}:
-            path = self.root / name
-            with suppress(OSError):
-                # A ledger may have come with someone else's download.
-                if path.resolve().is_relative_to(self.root.resolve()) and self._is_ours(name):
-                    path.unlink()
-                    folders.update(Path(name).parents[:-1])
-        for folder in sorted(folders, reverse=True):
+            by_folder.setdefault(os.path.split(name)[0], []).append(name)
+        folders: set[Path] = set()
+        for home, names in by_folder.items():
+            # A ledger may have come with someone else's download.
+            if (self.root / home).resolve().is_relative_to(self.root.resolve()):
+                for name in names:
+                    with suppress(OSError):
+                        if self._is_ours(name):
+                            (self.root / name).unlink()
+                            folders.add(Path(home))
+        for folder in sorted({f for each in folders for f in (each, *each.parents)} - {Path()})[
+            ::-1
+        ]:
             with suppress(OSError):
                 (self.root / folder).rmdir()
         for child in self._staging.iterdir():

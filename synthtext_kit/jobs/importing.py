@@ -11,6 +11,7 @@ from pathlib import Path
 
 from synthtext_kit.core.errors import SynthkitError
 from synthtext_kit.core.manifest import SPLITS, Manifest, Shard, Split
+from synthtext_kit.core.memory import keep_freed_memory
 from synthtext_kit.core.progress import log, progress_bar
 from synthtext_kit.core.samples import Row
 from synthtext_kit.formats.intake import UNLABELLED, Intake
@@ -65,6 +66,7 @@ def _stage(
     intake: Intake, rows: Iterator[Row], view: str, split: str, staging: Path
 ) -> list[Shard]:
     """Writing and hashing release the GIL, so they go on while the next shard is being read."""
+    keep_freed_memory()
     shards: list[Future[Shard]] = []
     with (
         ThreadPoolExecutor(WRITERS) as pool,

@@ -30,7 +30,7 @@ def make_preview(
     is a .jpg or .png file, or a folder.
     """
     root = locate(dataset, ())
-    name = Path(PREVIEW).with_stem("-".join(filter(None, ("preview", view, split))))
+    name = "-".join(filter(None, (Path(PREVIEW).stem, view, split))) + ".jpg"
     home = Path(f"synthkit-{name}") if hub_url(dataset) else root / name
     path = home if out is None else Path(out).expanduser()
     path = path / name if path.is_dir() else path

@@ -2,14 +2,15 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from synthtext_kit.core.geometry import word_angle, word_size
 from synthtext_kit.core.labels import Points
-from synthtext_kit.core.photos import open_photo
+from synthtext_kit.formats.photo_bytes import stored_photo
 from synthtext_kit.store.reader import StoredSplit
 from synthtext_kit.store.schema import WINDOW_CLASSES
 
@@ -91,11 +92,13 @@ def _windows(rows: StoredSplit) -> dict[str, Any]:
     return _report(values, None, **counts)
 
 
-def _some_images(rows: StoredSplit) -> Iterable[bytes]:
-    stored, runs = StoredSplit(rows.root, rows.shards), 10
-    length = min(SIZED_CROPS, len(rows)) // runs + 1
-    places = {len(rows) * run // runs + step for run in range(runs) for step in range(length)}
-    return (stored[place].image for place in sorted(places) if place < len(rows))
+def _some_images(rows: StoredSplit) -> Iterator[bytes]:
+    """The first of up to ten shards."""
+    shards = rows.shards[:: len(rows.shards) // 10 + 1]
+    share = SIZED_CROPS / max(sum(shard.rows for shard in shards), 1)
+    for shard in shards:
+        for row in islice(StoredSplit(rows.root, [shard]), math.ceil(share * shard.rows)):
+            yield row.image
 
 
 def _crops(rows: StoredSplit) -> dict[str, Any]:
@@ -104,8 +107,8 @@ def _crops(rows: StoredSplit) -> dict[str, Any]:
         values["word_length"][len(row.text)] += 1
         characters.update(row.text)
     for data in _some_images(rows):
-        with open_photo(data) as image:
-            values.add(image_width=image.width, image_height=image.height)
+        _, width, height = stored_photo(data, "A stored image", as_shown=False)
+        values.add(image_width=width, image_height=height)
     return _report(values, characters, negatives=values["word_length"].pop(0, 0))
 
 

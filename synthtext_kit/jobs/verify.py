@@ -118,9 +118,11 @@ def verify(dataset: str | Path = DEFAULT_DATASET) -> Verdict:
     work = [
         (view, name, split, shard)
         for view, splits in manifest.views.items()
-        for name, split in splits.items()
+        for name, split in sorted(splits.items(), key=lambda each: each[1].rows)
         for shard in split.shards
     ]
+    # A view's largest split comes last, so its images need not be remembered.
+    last = {view: name for view, name, *_ in work}
     total, homes = sum(shard.rows for *_, shard in work), dict[tuple[str, bytes], tuple[str, str]]()
     pool = ThreadPoolExecutor(min(4, os.cpu_count() or 1))
     try:
@@ -129,7 +131,8 @@ def verify(dataset: str | Path = DEFAULT_DATASET) -> Verdict:
             for (view, name, split, shard), (found, rows) in zip(work, results, strict=True):
                 faults += found
                 for digest, identity in () if _may_repeat(view, split) else rows:
-                    home, twin = homes.setdefault((view, digest), (name, identity))
+                    look_up = homes.get if name == last[view] else homes.setdefault
+                    home, twin = look_up((view, digest), (name, identity))
                     if home != name:
                         faults.append(
                             f"{view}: row {identity!r} of {name} has the same image as row "

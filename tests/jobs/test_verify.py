@@ -1,3 +1,4 @@
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
@@ -80,3 +81,16 @@ def test_a_view_that_no_longer_matches_its_scenes_is_named(tmp_path):
     update_manifest(store(tmp_path, "words", train=[TextCrop("a", photo(), "x")]), outdate)
     (fault,) = verify(tmp_path).faults
     assert "run `synthkit words` again" in fault
+
+
+def test_memory_does_not_grow_with_the_largest_split(tmp_path, monkeypatch):
+    def inspect(root, shard, marks):
+        return [], ((n.to_bytes(12), "id") for n in range(50_000 * (shard.rows - 1)))
+
+    store(tmp_path, "scenes", train=[GOOD, GOOD], test=[GOOD])
+    monkeypatch.setattr("synthtext_kit.jobs.verify._inspect", inspect)
+    tracemalloc.start()
+    verify(tmp_path)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 2_000_000

@@ -80,6 +80,7 @@ def test_the_command_shows_any_view_and_keeps_the_cards_picture(synthkit, tmp_pa
     [
         (["--view", "words"], "synthkit words"),
         (["--view", "nothing"], "scenes, windows"),
+        (["--view", "a/b"], "scenes, windows"),
         (["--split", "test"], "validation"),
         (["--out", "notes.txt"], ".jpg"),
         (["--n", "0"], "--n"),
