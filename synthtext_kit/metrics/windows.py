@@ -17,7 +17,8 @@ def roc(labels: NDArray, scores: NDArray) -> tuple[NDArray, NDArray]:
 def window_metrics(labels: NDArray, scores: NDArray) -> dict[str, float]:
     """`labels` are 0 or 1, and a score of 0.5 or more says text.
 
-    The two classes weigh the same, as if equally many windows of each had been drawn.
+    The two classes weigh the same, as if equally many windows of each had been drawn. Some must
+    be text, and if all are, there is only a recall.
     """
     says_text, text = scores >= 0.5, labels == 1
     recall = share((says_text & text).sum(), text.sum())

@@ -86,11 +86,11 @@ def compare(
     deviation); and `tests`, all the metrics on each test averaged over the seeds.
     """
     tests = [test] if isinstance(test, str | Path) else list(test)
+    require_positive(seeds=seeds if isinstance(seeds, int) else len(seeds), steps=steps)
     seeds = range(seeds) if isinstance(seeds, int) else seeds
-    require_positive(seeds=len(seeds), steps=steps)
     if not datasets or not tests:
         raise SynthkitError("Give at least one dataset, and real photos with --test.")
-    name = model or _fixed_model(datasets)
+    name = model.lower() if model else _fixed_model(datasets)
     schedule, task = network_class(name).schedule, task_of(network_class(name).kind)
     sets = [training_data(dataset, task.view, hold_out=False) for dataset in datasets]
     ranking = []

@@ -41,7 +41,10 @@ def choose_exam(root: Path, view: str, seen: Collection[str], split: str | None 
     source = source_view(manifest, view, chosen)
     real = manifest.views[source][chosen].origin == "imported"
     if not split and chosen == "train" and split_digest(manifest, source, chosen) in seen:
-        return Exam("held-out tenth", training_data(root, view).held_rows, None, real)
+        held_rows = training_data(root, view).held_rows
+        if next(held_rows(), None) is None:
+            raise SynthkitError(f"{name} has too few {view} to hold some out; use more scenes.")
+        return Exam("held-out tenth", held_rows, None, real)
     if rows and first_image_digest(rows) in seen:
         log.warning(
             f"The {chosen} split of {name} shares images with the training data, so its scores "

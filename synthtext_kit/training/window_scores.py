@@ -57,8 +57,8 @@ class WindowScores:
                 worst[:] = heapq.nlargest(_SHOWN, worst, key=lambda mistake: mistake[0])
 
     def scores(self) -> Scores:
-        if not self._labels:
-            return Scores({}, 0)
+        if not any(self._labels):
+            return Scores({}, self._scenes)
         labels, answers = np.array(self._labels), np.array(self._answers)
         curve = np.array(roc(labels, answers))
         travelled = curve.sum(0)

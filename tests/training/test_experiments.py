@@ -75,12 +75,18 @@ def test_a_generated_split_beside_imported_ones_is_not_called_real(tmp_path):
 
 
 def test_baseline_refuses_a_bad_test_or_a_foreign_report_before_training(stripes, tmp_path):
-    with pytest.raises(SynthkitError):
+    with pytest.raises(SynthkitError, match="nowhere does not exist"):
         baseline(stripes, test=tmp_path / "nowhere", out=tmp_path)
     (tmp_path / "report.html").write_text("mine")
     with pytest.raises(SynthkitError, match="another --out"):
         baseline(stripes, out=tmp_path)
     assert [path.name for path in tmp_path.iterdir()] == ["report.html"]
+
+
+def test_baseline_refuses_a_set_with_nothing_to_hold_out_before_training(tmp_path):
+    with pytest.raises(SynthkitError, match="too few scenes to hold some out"):
+        baseline(striped_dataset(tmp_path / "one", 1), minutes=0.001, out=tmp_path / "out")
+    assert not (tmp_path / "out").exists()
 
 
 def test_compare_ranks_right_labels_above_none(synthkit, stripes, other_stripes, tmp_path):

@@ -12,6 +12,8 @@ import torch
 from safetensors.torch import load
 
 from synthtext_kit import SynthkitError, evaluate, open_dataset, train
+from synthtext_kit.core.geometry import box_quad
+from synthtext_kit.core.labels import Annotations, Word
 from synthtext_kit.formats import caffe_lmdb
 from synthtext_kit.models.folder import read_config
 from synthtext_kit.models.schedule import Schedule
@@ -24,7 +26,8 @@ from synthtext_kit.training.patches import lmdb_data
 from synthtext_kit.training.task import task_of
 from synthtext_kit.training.train import fresh_network
 from synthtext_kit.views.windows import WindowSettings, window_crops
-from tests.striped import striped_dataset
+from tests.stored import store
+from tests.striped import striped_dataset, striped_scene
 
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
 
@@ -173,6 +176,16 @@ def test_scoring_on_a_set_that_grew_after_the_training_warns(
     assert not caplog.text
     evaluate(model, striped_dataset(tmp_path / "grown", 22))
     assert "train split of grown shares images with the training data" in caplog.text
+
+
+@pytest.mark.parametrize("size", [(160, 120), (400, 20)], ids=["no text window", "no window"])
+def test_words_too_small_for_a_window_get_pixel_scores_alone(stripes, tmp_path, size):
+    labels = Annotations((Word("a", box_quad(2, 2, 8, 5)),))
+    small = store(
+        tmp_path / "d", "scenes", test=[replace(striped_scene(50, *size), annotations=labels)]
+    )
+    metrics = evaluate(quick(stripes, tmp_path / "model", steps=1), small)["metrics"]
+    assert "pixel_f" in metrics and not [name for name in metrics if name.startswith("window")]
 
 
 def test_the_folder_describes_the_model_without_a_local_path(stripes, tmp_path):
