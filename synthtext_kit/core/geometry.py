@@ -12,12 +12,6 @@ def box_quad(x0: float, y0: float, x1: float, y1: float) -> Points:
     return np.array([[x0, y0], [x1, y0], [x1, y1], [x0, y1]], np.float64)
 
 
-def transform(points: Points, matrix: Points) -> Points:
-    """(..., 2) points through a 2 × 3 affine or a 3 × 3 perspective matrix."""
-    moved = points @ matrix[:, :2].T + matrix[:, 2]
-    return moved if len(matrix) == 2 else moved[..., :2] / moved[..., 2:]
-
-
 def signed_area(polygon: Points) -> float:
     """In square pixels; positive if the polygon runs clockwise."""
     x, y = (polygon - polygon[0]).astype(np.float64).T

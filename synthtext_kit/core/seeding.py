@@ -29,17 +29,14 @@ class Draws:
 
     __slots__ = ("key", "random")
 
-    def __init__(self, *key: int | str) -> None:
-        self.key = "/".join(map(str, key))
+    def __init__(self, first: int | str, *rest: int | str) -> None:
+        # A word image starts ten stages, and a join would add half to their cost.
+        self.key = "/".join(map(str, (first, *rest))) if rest else str(first)
         self.random = _numbers(self.key.encode()).__next__
 
     def stage(self, name: int | str) -> "Draws":
         """A stream of its own, unmoved by what is drawn from this one."""
-        # A word image starts ten of these, and the constructor's join would double their cost.
-        stage = object.__new__(Draws)
-        stage.key = f"{self.key}/{name}"
-        stage.random = _numbers(stage.key.encode()).__next__
-        return stage
+        return Draws(f"{self.key}/{name}")
 
     def chance(self, probability: float) -> bool:
         return self.random() < probability

@@ -6,6 +6,7 @@ A *frame* is a patch's place in its scene, (3, 2): its centre, its top side and 
 from collections.abc import Iterator
 from typing import Annotated
 
+import cv2
 import numpy as np
 import shapely
 from pydantic import Field
@@ -101,16 +102,19 @@ def _pushed(frame: Points, draws: Draws) -> Points:
     return moved
 
 
+def _meeting(frames: Points, geometries: np.ndarray) -> np.ndarray:
+    hits = shapely.STRtree(geometries).query(shapely.polygons(_CORNERS @ frames), "intersects")[0]
+    return np.bincount(hits, minlength=len(frames)) > 0
+
+
 def _centred_on_any(frames: Points, centres: Points) -> np.ndarray:
     """Whether one of the `centres` is in the middle of each frame."""
-    offsets = (centres - frames[:, None, 0]) @ np.linalg.pinv(frames[:, 1:])
-    return (np.abs(offsets) / _OFF_CENTRE).max(axis=2).min(axis=1) < 1
+    middles = frames * [[1], [2 * _OFF_CENTRE[0]], [2 * _OFF_CENTRE[1]]]
+    return _meeting(middles, shapely.points(centres))
 
 
 def _touching(frames: Points, words: list[Word]) -> np.ndarray:
-    tree = shapely.STRtree(shapes([word.polygon for word in words]))
-    hits = tree.query(shapely.polygons(_CORNERS @ frames), "intersects")[0]
-    return np.bincount(hits, minlength=len(frames)) > 0
+    return _meeting(frames, shapes([word.polygon for word in words]))
 
 
 def _text_free(
@@ -125,7 +129,7 @@ def _text_free(
     # Blur and shadows reach a little beyond a word's polygon.
     free = frames[~_touching(_grown(frames, 0.1), list(sample.annotations.words))][: 2 * count]
     patches = [patch(pixels, frame, size) for frame in free]
-    return sorted(patches, key=lambda each: -each[::2, ::2, 1].std())[:count]
+    return sorted(patches, key=lambda each: -cv2.meanStdDev(each[::2, ::2, 1])[1].item())[:count]
 
 
 def char_crops(
@@ -150,8 +154,10 @@ def char_crops(
         lines = _line_frames(word, owns)
         inked = [n for n, text in enumerate(word.char_texts) if not text.isspace()]
         centres += [owns[inked, 0], lines[inked, 0]]
+        widths, heights = _lengths(lines[:, 1:]).T
+        wide = _lengths(owns[:, 1]) > _WIDE * widths
         for n in inked:
-            if _lengths(lines[n, 2]) < _LEAST_HEIGHT:
+            if heights[n] < _LEAST_HEIGHT:
                 tally.drops["character too small"] += 1
                 continue
             text, margin = word.char_texts[n], draws.uniform(*_MARGINS)
@@ -160,8 +166,7 @@ def char_crops(
             shown.append((_close_up(owns[n], draws) if close else frame, text, word.font))
             if draws.chance(settings.negatives):
                 tried.append((_pushed(frame, draws), "edge"))
-            wide = _lengths(owns[n, 1]) > _WIDE * _lengths(lines[n, 1])
-            if wide and draws.chance(2 * settings.negatives):
+            if wide[n] and draws.chance(2 * settings.negatives):
                 # Half of an m is an n, and half of a W a V.
                 flank = owns[n, 1] * draws.choice((-1, 1)) * draws.uniform(0.2, 0.3)
                 tried.append((frame + np.outer((1, 0, 0), flank), "edge"))

@@ -6,7 +6,7 @@ from synthtext_kit.core.seeding import Draws
 def test_a_stage_is_unmoved_by_draws_from_its_parent():
     used = Draws(0, "train", 7)
     used.random()
-    assert used.stage("text").random() == Draws(0, "train", 7).stage("text").random()
+    assert used.stage("text").random() == Draws(0, "train", 7, "text").random()
 
 
 def test_neighbouring_keys_give_even_and_unrelated_numbers():

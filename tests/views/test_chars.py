@@ -1,8 +1,10 @@
+import tracemalloc
+
 import cv2
 import numpy as np
 import pytest
 
-from synthtext_kit.core.geometry import box_quad, transform
+from synthtext_kit.core.geometry import box_quad
 from synthtext_kit.core.images import encode_png
 from synthtext_kit.core.labels import Annotations, Word
 from synthtext_kit.core.samples import Sample
@@ -17,8 +19,8 @@ def scene(degrees=0, stacked=False, scale=1, complete=True, **changes):
     step = np.array((0, 44) if stacked else (30, 0))
     quads = np.array([box_quad(130, 130, 150, 166) + n * step for n in range(4)])
     matrix = cv2.getRotationMatrix2D((180, 180), degrees, 1) * scale
-    polygon = transform(box_quad(*quads[0, 0], *quads[-1, 2]), matrix)
-    quads, side = transform(quads, matrix), 360 * scale
+    polygon = cv2.transform(box_quad(*quads[0, 0], *quads[-1, 2])[None], matrix)[0]
+    quads, side = cv2.transform(quads, matrix), 360 * scale
     pixels = np.zeros((side, side, 3), np.uint8)
     for shade, quad in zip(SHADES.values(), quads, strict=True):
         upper = np.array([quad[0], quad[1], (quad[1] + quad[2]) / 2, (quad[0] + quad[3]) / 2])
@@ -81,3 +83,17 @@ def test_a_partly_labelled_scene_gives_no_negative():
 
 def test_the_same_seed_gives_the_same_rows():
     assert cut(scene(), size=48)[0] == cut(scene(), size=48)[0] != cut(scene(), 1, size=48)[0]
+
+
+def test_memory_does_not_grow_with_the_square_of_the_characters():
+    words = []
+    for corner in np.mgrid[:1200:120, :1200:30].reshape(2, -1).T:
+        quads = np.array([box_quad(n * 25, 0, n * 25 + 20, 20) for n in range(4)]) + corner
+        polygon = box_quad(*quads[0, 0], *quads[-1, 2])
+        words.append(Word("abcd", polygon, char_texts=tuple("abcd"), char_polygons=quads))
+    image = encode_png(np.zeros((1200, 1200, 3), np.uint8))
+    tracemalloc.start()
+    cut(Sample("s", image, 1200, 1200, Annotations(tuple(words))), size=8)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 50_000_000
