@@ -6,8 +6,7 @@ from typing import Annotated
 
 import typer
 
-import synthtext_kit
-from synthtext_kit.cli.options import DEFAULT_DATASET, Dataset, Json
+from synthtext_kit.cli.options import DEFAULT_DATASET, Dataset, Json, loading
 from synthtext_kit.core.progress import log
 from synthtext_kit.metrics.tables import (
     PUBLIC_SET_STEPS,
@@ -60,7 +59,10 @@ def baseline(
     overwrite: Overwrite = False,
 ) -> None:
     """Train the reference models, score them and write a report."""
-    report = synthtext_kit.baseline(
+    with loading():
+        from synthtext_kit.training.baseline import baseline
+
+    report = baseline(
         dataset,
         test=test,
         real=real,
@@ -117,8 +119,11 @@ def train(
     overwrite: Overwrite = False,
 ) -> None:
     """Train one model. After a kill, the same command goes on."""
+    with loading():
+        from synthtext_kit.training.train import train
+
     print(
-        synthtext_kit.train(
+        train(
             dataset,
             model=model,
             steps=steps,
@@ -152,7 +157,10 @@ def detect(
     device: Device = "auto",
 ) -> None:
     """Find text in photos: a mask, word polygons and an overlay."""
-    found = synthtext_kit.detect(
+    with loading():
+        from synthtext_kit.inference.detect import detect
+
+    found = detect(
         model,
         images,
         out=out,
@@ -179,7 +187,10 @@ def evaluate(
     as_json: Json = False,
 ) -> None:
     """Score a model by the metrics that fit it."""
-    result = synthtext_kit.evaluate(model, dataset, split=split, reader=reader, device=device)
+    with loading():
+        from synthtext_kit.training.evaluate import evaluate
+
+    result = evaluate(model, dataset, split=split, reader=reader, device=device)
     print(json.dumps(result) if as_json else metrics_table(result["metrics"]))
 
 
@@ -198,9 +209,10 @@ def compare(
     as_json: Json = False,
 ) -> None:
     """Rank datasets by what one fixed model learns from each."""
-    result = synthtext_kit.compare(
-        datasets, test=test, seeds=seeds, model=model, steps=steps, device=device
-    )
+    with loading():
+        from synthtext_kit.training.compare import compare
+
+    result = compare(datasets, test=test, seeds=seeds, model=model, steps=steps, device=device)
     print(json.dumps(result) if as_json else comparison_table(result))
 
 
@@ -219,7 +231,10 @@ def study(
     overwrite: Overwrite = False,
 ) -> None:
     """Run the published experiment on synthetic and real data."""
-    networks = synthtext_kit.study(
+    with loading():
+        from synthtext_kit.training.study import study
+
+    networks = study(
         dataset,
         real=real,
         test=test,

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-import synthtext_kit
 from synthtext_kit.cli.models import Device, Dictionary, Encoding, Model
+from synthtext_kit.cli.options import loading
 
 app = typer.Typer()
 
@@ -27,7 +27,10 @@ def read(
     device: Device = "auto",
 ) -> None:
     """Read word images: one `path<TAB>text` line for each."""
-    texts = synthtext_kit.read(
+    with loading():
+        from synthtext_kit.inference.read import read
+
+    texts = read(
         model,
         images,
         dictionary=dictionary,
