@@ -43,6 +43,11 @@ def ingredients(manifest: Manifest) -> dict[str, str]:
     }
 
 
+def identity(manifest: Manifest) -> dict[str, object]:
+    """All that a generated row depends on, but for its split and index."""
+    return {"seed": manifest.seed, **(manifest.recipe or {}), **ingredients(manifest)}
+
+
 def _differences(there: Any, here: Any, key: str) -> Iterator[tuple[str, Any, Any]]:
     if isinstance(there, Mapping) and isinstance(here, Mapping):
         for name in {**there, **here}:

@@ -13,7 +13,7 @@ from synthtext_kit.core.errors import SynthkitError
 from synthtext_kit.core.manifest import Manifest, Split, digest
 from synthtext_kit.core.progress import log
 from synthtext_kit.core.samples import Row, row_id
-from synthtext_kit.jobs.environment import PROCESSOR, environment, ingredients
+from synthtext_kit.jobs.environment import PROCESSOR, environment, identity, ingredients
 from synthtext_kit.jobs.origin import Origin, find_origin, save_local_paths
 from synthtext_kit.jobs.preview import make_preview
 from synthtext_kit.jobs.runner import Crew, check_space, clear_desks, hire, run_tasks
@@ -22,7 +22,6 @@ from synthtext_kit.jobs.standing import (
     Standing,
     desk_of,
     generated,
-    identity,
     planned,
     planned_tasks,
     stored,

@@ -10,7 +10,7 @@ from synthtext_kit.core.errors import SynthkitError
 from synthtext_kit.core.files import write_whole
 from synthtext_kit.core.manifest import Manifest
 from synthtext_kit.core.progress import log
-from synthtext_kit.jobs.environment import difference, environment, ingredients
+from synthtext_kit.jobs.environment import difference, environment, identity
 from synthtext_kit.store.folder import MANIFEST, PRIVATE, parse_manifest, read_manifest, sweep
 from synthtext_kit.store.location import hub_url, locate
 from synthtext_kit.synthesis.recipe import PRESETS, Recipe, load_recipe, recipe_toml
@@ -73,6 +73,13 @@ def find_origin(
     return Origin(synthesizer, manifest, source)
 
 
+def _keeps(recipe: Any, recorded: Any) -> bool:
+    """Whether no option changed a recorded value. A later version's new keys are no option."""
+    if isinstance(recipe, dict) and isinstance(recorded, dict):
+        return all(_keeps(recipe.get(key), value) for key, value in recorded.items())
+    return recipe == recorded
+
+
 def _check_remake(source: Manifest, here: Manifest, name: str) -> None:
     for kind, asset in source.assets.items():
         if asset.own and kind in _ASSET_OPTIONS and not here.assets[kind].own:
@@ -80,8 +87,8 @@ def _check_remake(source: Manifest, here: Manifest, name: str) -> None:
                 f"{name} was made with {asset.count:,} {kind} that are not synthkit's; say where "
                 f"they are with {_ASSET_OPTIONS[kind]}."
             )
-    same_rows = (source.seed, source.recipe) == (here.seed, here.recipe)
-    if same_rows and (differs := difference(ingredients(source), ingredients(here), "here")):
+    same_rows = source.seed == here.seed and _keeps(here.recipe, source.recipe)
+    if same_rows and (differs := difference(identity(source), identity(here), "here")):
         raise SynthkitError(
             f"The rows of {name} cannot be remade: {differs}; use the same assets and versions."
         )

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from synthtext_kit.core.errors import SynthkitError
 from synthtext_kit.core.manifest import VIEWS, Manifest, Shard, Split, digest
-from synthtext_kit.jobs.environment import difference, ingredients
+from synthtext_kit.jobs.environment import difference, identity
 from synthtext_kit.jobs.runner import clear_desks, desks
 from synthtext_kit.jobs.task import Task, read_receipt
 from synthtext_kit.store.folder import PREVIEW, install_view, is_intact, update_manifest
@@ -37,11 +37,6 @@ def planned_tasks(view: str, name: str, split: Split) -> list[Task]:
     rows, step = split.settings["rows"], split.settings["shard_rows"]
     starts = range(0, rows, step)
     return [Task(view, name, start // step, min(step, rows - start)) for start in starts]
-
-
-def identity(manifest: Manifest) -> dict[str, object]:
-    """All that a generated row depends on, but for its split and index."""
-    return {"seed": manifest.seed, **(manifest.recipe or {}), **ingredients(manifest)}
 
 
 def desk_of(root: Path, view: str, manifest: Manifest) -> Path:

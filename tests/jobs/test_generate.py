@@ -225,3 +225,11 @@ def test_a_power_cut_cannot_leave_a_receipt_for_a_shard_that_is_not_on_disk(tmp_
     make(tmp_path, n=2, val=0)
     for name in ("scenes/train-00000.parquet", "manifest.json", "README.md"):
         assert (tmp_path / name).stat().st_ino in synced
+
+
+def test_rows_from_before_a_recipe_key_existed_are_not_remade_otherwise(copy, tmp_path):
+    manifest = json.loads((copy / "manifest.json").read_text())
+    del manifest["recipe"]["scatter"]["blur"]
+    (copy / "manifest.json").write_text(json.dumps(manifest))
+    with pytest.raises(SynthkitError, match=r"cannot be remade: scatter\.blur was unset"):
+        generate(tmp_path / "again", recipe=copy)
