@@ -1,17 +1,15 @@
-"""Commands that bring data in, send it out and check it."""
+"""Commands that bring data in and send it out."""
 
-import json
 import sys
 from typing import Annotated
 
 import typer
 
-from synthtext_kit.cli.options import DEFAULT_DATASET, Dataset, Json, loading
+from synthtext_kit.cli.options import DEFAULT_DATASET, Dataset, loading
 from synthtext_kit.formats.names import FORMATS
 
 app = typer.Typer()
 
-FAULTS_SHOWN = 50
 _IMPORTED = ", ".join(FORMATS)
 _EXPORTED = ", ".join(name for name, each in FORMATS.items() if each.exported)
 
@@ -131,43 +129,3 @@ def export(
     for note, count in made.notes.items():
         print(f"  {count:>9,}  {note}", file=sys.stderr)
     print(made.config)
-
-
-@app.command(epilog="Example: synthkit verify real")
-def verify(dataset: Dataset = DEFAULT_DATASET) -> None:
-    """Check a dataset's shards, images and polygons.
-
-    It also checks that no image is in two splits, and exits with 1 if anything is wrong.
-    """
-    with loading():
-        from synthtext_kit.jobs.verify import verify
-
-    verdict = verify(dataset)
-    for fault in verdict.faults[:FAULTS_SHOWN]:
-        print(fault)
-    if len(verdict.faults) > FAULTS_SHOWN:
-        print(f"… and {len(verdict.faults) - FAULTS_SHOWN:,} more.")
-    found = f"{len(verdict.faults):,} wrong" if verdict.faults else "nothing wrong"
-    print(f"Checked {verdict.rows:,} rows in {verdict.shards:,} shards: {found}.")
-    raise typer.Exit(not verdict.ok)
-
-
-@app.command(epilog="Example: synthkit info synthkit-data --beside real")
-def info(
-    dataset: Dataset = DEFAULT_DATASET,
-    beside: Annotated[
-        str | None, _option("--beside", "DATASET", "Show another dataset's columns as well.")
-    ] = None,
-    view: Annotated[str | None, _option("--view", "NAME", "Show only this view.")] = None,
-    as_json: Json = False,
-) -> None:
-    """Show a dataset in numbers.
-
-    These are its counts, text heights, angles, word lengths and character coverage.
-    """
-    with loading():
-        from synthtext_kit.cli.info_text import info_text
-        from synthtext_kit.jobs.info import info
-
-    report = info(dataset, view=view, beside=beside)
-    print(json.dumps(report, indent=1) if as_json else info_text(report, dataset, beside))

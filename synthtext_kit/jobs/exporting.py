@@ -103,12 +103,8 @@ def export_dataset(
     view, writer = _writer(dataset, format, view)
     _check_folder(folder, format, view)
     root = locate(dataset, (view,))
-    splits = usable_splits(root, read_manifest(root), view)
-    if split is not None and split not in splits:
-        raise SynthkitError(
-            f"{dataset} has no {split} split of {view}; it has {', '.join(splits)}."
-        )
-    splits = {name: splits[name] for name in SPLITS if name in splits and split in (None, name)}
+    splits = usable_splits(root, read_manifest(root), view, split)
+    splits = {name: splits[name] for name in SPLITS if name in splits}
     total = sum(each.rows for each in splits.values())
     with OutputFolder(folder) as files:
         outflow = Outflow(writer, files, dont_care, keep_partial)

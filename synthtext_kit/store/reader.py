@@ -107,13 +107,18 @@ class StoredSplit(Sequence[Any]):
         return entry[0]
 
 
-def usable_splits(root: Path, manifest: Manifest, view: str) -> dict[str, Split]:
-    """The splits of a view, unless it is absent, unfinished or out of date."""
+def usable_splits(
+    root: Path, manifest: Manifest, view: str, split: str | None = None
+) -> dict[str, Split]:
+    """The splits of a view, or only `split`, unless it is absent, unfinished or out of date."""
     if view not in VIEWS:
         raise SynthkitError(f"There is no view {view!r}; choose from {', '.join(VIEWS)}.")
     if fault := manifest.fault(view):
         raise SynthkitError(f"{root} {fault}.")
-    return manifest.views[view]
+    splits = manifest.views[view]
+    if split is not None and split not in splits:
+        raise SynthkitError(f"{root} has no {split} split of {view}; it has {', '.join(splits)}.")
+    return splits if split is None else {split: splits[split]}
 
 
 def open_dataset(
@@ -129,8 +134,5 @@ def open_dataset(
     which is much faster. Rows may be read in any order, in the workers of a `DataLoader` too.
     """
     root = locate(dataset, (view,))
-    splits = usable_splits(root, read_manifest(root), view)
-    if split is not None and split not in splits:
-        raise SynthkitError(f"{root} has no {split} split of {view}; it has {', '.join(splits)}.")
-    chosen = splits.values() if split is None else [splits[split]]
+    chosen = usable_splits(root, read_manifest(root), view, split).values()
     return StoredSplit(root, [shard for each in chosen for shard in each.shards], images)
