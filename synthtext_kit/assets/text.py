@@ -102,7 +102,7 @@ def text_options(
     if (words or pattern) and len(codes) == 1 and not has_word_list(codes[0]):
         tag = {"tag": validated(Source, {"tag": codes.pop().lower()}, "--lang").tag}
     sources: list[dict[str, Any]] = [{"lang": c} for c in dict.fromkeys(map(language_code, codes))]
-    sources += [{"file": Path(path).absolute()} | tag for path in listed(words)]
+    sources += [{"file": Path(path).expanduser().absolute()} | tag for path in listed(words)]
     sources += [{"pattern": expression} | tag for expression in listed(pattern)]
     values: dict[str, Any] = {"sources": sources} if sources else {}
     if encoding is not None:

@@ -166,12 +166,14 @@ def _refuse_columns(path: Path, lines: list[str], before: int) -> None:
 def read_charset(value: str | Path, encoding: str) -> str:
     """The characters of a string, or of the file that it names, sorted."""
     text = str(value)
+    if regex.search(r"\p{Surrogate}", text):
+        raise SynthkitError("--charset is not UTF-8; give it as a file, with --encoding.")
     is_name = regex.fullmatch(r".*\w\.(txt|dict|lst)", text, regex.I)
     if not (
         isinstance(value, Path) or is_name or (len(text.encode()) < 255 and Path(text).is_file())
     ):
         return "".join(sorted(set(clean(text))))
-    lines = "".join(_blocks(Path(text), encoding)).split("\n")
+    lines = "".join(_blocks(Path(text).expanduser(), encoding)).split("\n")
     # A space counts on a line of its own or between characters. Dictionaries also list <tokens>.
     entries = [line if line == " " else line.strip() for line in lines]
     characters = {c for entry in entries if not regex.fullmatch(r"<\w+>", entry) for c in entry}

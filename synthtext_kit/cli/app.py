@@ -58,6 +58,10 @@ def main() -> None:
         app(prog_name="synthkit")
     except SynthkitError as error:
         sys.exit(f"Error: {error}")
+    except RuntimeError as error:
+        if "home directory" not in str(error):
+            raise
+        sys.exit("Error: A path starts with ~ but names no home folder; write ~/NAME or ./~NAME.")
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         sys.exit(f"Error: {place}{error.strerror or error}; fix that and run the command again.")

@@ -39,6 +39,8 @@ class Intake:
     used: dict[str, int] = field(default_factory=dict)
     """The images met so far, each with a hash of its labels."""
     skipped: int = 0
+    has_text: bool = False
+    """Whether a word of a scene has had any."""
 
     def __post_init__(self) -> None:
         self.reader = READERS[self.source.format]
@@ -167,6 +169,7 @@ class Intake:
             same = polygon is word.polygon and text is word.text
             words.append(word if same else Word(text, polygon, *word[2:]))
         complete = complete if self.complete is None else self.complete
+        self.has_text = self.has_text or any(word.text for word in words)
         counts = self.tally.counts
         counts["words"] += len(words)
         counts["ignored words"] += sum([word.ignore for word in words])

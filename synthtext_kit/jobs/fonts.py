@@ -30,7 +30,7 @@ def list_fonts(
         text = " ".join(clean(text).split())
         if not 0 < len(text) <= MAX_LENGTH:
             raise SynthkitError(f"--text must have from 1 to {MAX_LENGTH} characters.")
-    found = load_fonts(FontSettings(folder=None if fonts is None else Path(fonts)))
+    found = load_fonts(FontSettings(folder=None if fonts is None else Path(fonts).expanduser()))
     for note in found.notes:
         log.warning("%s", note)
     style = style and _one_of(STYLES, style, "--style")
@@ -50,7 +50,7 @@ def list_fonts(
     if sheet is not None:
         from synthtext_kit.jobs.specimens import write_specimens
 
-        for path in write_specimens(found, chosen, text, script, Path(sheet)):
+        for path in write_specimens(found, chosen, text, script, Path(sheet).expanduser()):
             log.info("Wrote %s", path)
     return [found.faces[index] for index in chosen]
 

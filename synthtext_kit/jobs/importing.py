@@ -170,6 +170,11 @@ def import_dataset(
                     raise _refuse(root, view, name, guarded[name])
         if not staged:
             raise SynthkitError(f"{source} labels no image as {found.format}; check the path.")
+        if text_field and view == "scenes" and not intake.has_text:
+            raise SynthkitError(
+                f"No region of {source} has text in {text_field!r}; correct --text-field, or leave "
+                "it out."
+            )
         if not (split and own):
             intake.tally.drops[UNLABELLED] += found.photos.count - len(intake.used)
         last = staged[list(staged)[-1]]

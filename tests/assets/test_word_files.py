@@ -133,3 +133,10 @@ def test_a_csv_file_gives_its_one_column_or_is_refused(saved):
     for text in ("word,count\nSTOP,12\n", "word;count\nSTOP;12\n", '"word";"n"\n', '"A" b\n'):
         with pytest.raises(SynthkitError, match="line 1, has several columns"):
             entries(saved(text, "b.csv"))
+
+
+def test_a_list_may_be_named_from_the_home_folder(saved, tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    saved("one")
+    assert load("~/words.txt", charset="~/words.txt").draw(Draws(0)).text == "one"

@@ -176,3 +176,10 @@ def test_a_wrong_argument_gets_one_sentence(synthkit, tmp_path, arguments, said)
     result = synthkit("import", *arguments)
     assert result.code == 1 and said in result.err
     assert not (tmp_path / "synthkit-data").exists()
+
+
+@pytest.mark.parametrize("format", ["coco", "cvat", "labelme", "labelstudio"])
+def test_a_text_field_that_no_region_has_is_refused(tmp_path, format):
+    with pytest.raises(SynthkitError, match="text in 'txet'"):
+        imported(tmp_path, {"a.jpg": photo()} | dict([SOURCES[format]]), text_field="txet")
+    assert not (tmp_path / "data").exists()
