@@ -47,3 +47,15 @@ def test_output_is_utf_8_whatever_the_systems_code_page():
         command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"}
     )
     assert "×" in run.stdout.decode("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["info", "~no-such-user"], "home folder"),
+        (["generate", "--n", "1", "--charset", "a\udce9"], "charset"),
+    ],
+)
+def test_a_mistyped_argument_gets_one_sentence(synthkit, arguments, said):
+    result = synthkit(*arguments)
+    assert result.code == 1 and said in result.err
