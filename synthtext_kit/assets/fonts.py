@@ -8,25 +8,20 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-import PIL
 import regex
 import uharfbuzz as hb
 
 from synthtext_kit.assets import cache
 from synthtext_kit.assets.faces import Coverage, Face, Located, instance_of, locate_faces, open_face
+from synthtext_kit.assets.font_index import WEB_SUFFIXES, Files, index_fonts
 from synthtext_kit.core.errors import SynthkitError
 from synthtext_kit.core.files import file_sha256, find_files, shipped
 from synthtext_kit.core.manifest import Asset, digest
-from synthtext_kit.core.progress import progress_bar
 from synthtext_kit.core.settings import Settings
 
 FONT_SUFFIXES = frozenset({".ttf", ".otf", ".ttc", ".otc"})
-WEB_SUFFIXES = frozenset({".woff", ".woff2"})
 OPEN_FACES = 1024
 _INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}--\p{L}]", regex.V1).match
-
-Files = tuple[tuple[str, str], ...]
-"""Relative names, each with its stamp."""
 
 
 class FontSettings(Settings):
@@ -127,7 +122,7 @@ def _own_fonts(folder: Path, files: Files) -> FontSet:
     left_out: Counter[str] = Counter()
     notes = []
     fonts = []
-    for name, found in _described(folder, files).items():
+    for name, found in index_fonts(folder, files).items():
         if found["fault"]:
             left_out[found["fault"]] += 1
             notes.append(f"The font {name} is left out: {found['fault']}.")
@@ -158,35 +153,6 @@ def _own_fonts(folder: Path, files: Files) -> FontSet:
         left_out=dict(sorted(left_out.items())),
     )
     return FontSet(faces, asset, notes)
-
-
-def _described(folder: Path, files: Files) -> dict[str, dict[str, Any]]:
-    """What `describe` says of each file. Only new and changed files are examined."""
-    key = [str(folder.resolve()), hb.version_string(), PIL.__version__]
-    key += cache.rules_key(["describe", "glyphs", "likeness", "faces"])
-    known = cache.recall("fonts", key) or {}
-    found: dict[str, dict[str, Any]] = {}
-    new = []
-    for name, stamp in files:
-        if Path(name).suffix.lower() in WEB_SUFFIXES:
-            found[name] = {"fonts": [], "fault": "web font, to be converted to .ttf or .otf"}
-        elif name in known and known[name]["stamp"] == stamp:
-            found[name] = known[name]
-        else:
-            found[name] = {"stamp": stamp}
-            new.append(name)
-    if new:
-        from synthtext_kit.assets.describe import describe
-
-        try:
-            with progress_bar("Reading fonts", len(new), "files") as advance:
-                for name in new:
-                    found[name] |= describe(folder / name)
-                    advance(1)
-        finally:  # After Ctrl-C, the next run goes on from here.
-            done = {name: item for name, item in found.items() if {"stamp", "fonts"} <= item.keys()}
-            cache.keep("fonts", key, done)
-    return found
 
 
 def _digest(located: Sequence[Located]) -> str:

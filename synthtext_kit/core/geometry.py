@@ -30,3 +30,9 @@ def word_angle(polygon: Points) -> float:
     """Degrees clockwise from level, from the first to the last point of the word's top."""
     dx, dy = polygon[max(1, len(polygon) // 2 - 1)] - polygon[0]
     return math.degrees(math.atan2(dy, dx))
+
+
+def turned(polygon: Points, radians: float, centre: Points | float = 0.0) -> Points:
+    """Turned clockwise about `centre`."""
+    cos, sin = math.cos(radians), math.sin(radians)
+    return (polygon - centre) @ np.array([[cos, sin], [-sin, cos]]) + centre if sin else polygon

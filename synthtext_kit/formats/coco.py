@@ -10,14 +10,14 @@ from typing import Any
 import cv2
 import numpy as np
 
-from synthtext_kit.core.geometry import box_quad
+from synthtext_kit.core.geometry import box_quad, turned
 from synthtext_kit.core.labels import Points, Word
 from synthtext_kit.core.samples import Sample
 from synthtext_kit.formats.contract import Entry, Exported, Reader, Writer
 from synthtext_kit.formats.fields import region
 from synthtext_kit.formats.input_file import InputFile, Misread, flag, points, stated_size
 from synthtext_kit.formats.output_folder import OutputFolder, to_json, write_json
-from synthtext_kit.formats.polygons import bounds, rounded, turned
+from synthtext_kit.formats.polygons import bounds, rounded
 
 _START = re.compile(r'\{.*"(?:images|annotations|categories)"\s*:\s*\[', re.DOTALL)
 _KEYS = re.compile(r'"(?:file_name|image_id|supercategory)"')

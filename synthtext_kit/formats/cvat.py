@@ -8,12 +8,12 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from synthtext_kit.core.geometry import box_quad
+from synthtext_kit.core.geometry import box_quad, turned
 from synthtext_kit.core.labels import Points
 from synthtext_kit.formats.contract import Entry, Reader
 from synthtext_kit.formats.fields import TEXT_FIELDS, region
 from synthtext_kit.formats.input_file import InputFile, points, stated_size
-from synthtext_kit.formats.polygons import drawn, ellipse, turned
+from synthtext_kit.formats.polygons import drawn, ellipse
 
 
 def text_field(files: Iterable[InputFile]) -> str | None:

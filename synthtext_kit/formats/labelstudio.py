@@ -8,13 +8,13 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from synthtext_kit.core.geometry import box_quad
+from synthtext_kit.core.geometry import box_quad, turned
 from synthtext_kit.core.labels import Points, Word
 from synthtext_kit.formats.contract import Entry, Reader
 from synthtext_kit.formats.crops import IMAGE_SUFFIX
 from synthtext_kit.formats.fields import is_dont_care, region
 from synthtext_kit.formats.input_file import InputFile, Misread, label, points
-from synthtext_kit.formats.polygons import drawn, ellipse, turned
+from synthtext_kit.formats.polygons import drawn, ellipse
 
 _PATH = re.compile(rf"(?:.*\?d=)?(.*?{IMAGE_SUFFIX})(?:[?&#].*)?")
 _UPLOAD_MARK = re.compile(r"^(.*/)?[0-9a-f]{8}-")

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from synthtext_kit.core.geometry import box_quad
+from synthtext_kit.core.geometry import box_quad, turned
 from synthtext_kit.core.labels import Word
 from synthtext_kit.formats.contract import Entry, Reader
 from synthtext_kit.formats.input_file import InputFile, Misread
-from synthtext_kit.formats.polygons import turned
 
 
 def _word(line: str) -> Word:

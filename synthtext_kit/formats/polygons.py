@@ -51,12 +51,6 @@ def corners(polygon: Points) -> Points:
     return box_quad(*polygon.min(0), *polygon.max(0)) if len(polygon) == 2 else polygon
 
 
-def turned(polygon: Points, radians: float, centre: Points) -> Points:
-    """Turned clockwise about `centre`."""
-    cos, sin = np.cos(radians), np.sin(radians)
-    return (polygon - centre) @ np.array([[cos, sin], [-sin, cos]]) + centre if sin else polygon
-
-
 def ellipse(centre: Points, radius_x: float, radius_y: float) -> Points:
     """16 points, clockwise from the left."""
     angles = (np.arange(16) + 0.5) * np.pi / 8

@@ -1,9 +1,7 @@
 """Running a job's tasks to the end: sharing them out, trying again, and showing progress."""
 
-import multiprocessing
 import re
 import shutil
-import sys
 import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -11,19 +9,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import cv2
-
 from synthtext_kit.core.errors import SynthkitError
 from synthtext_kit.core.files import check_room
+from synthtext_kit.core.pool import MAX_WORKERS, Pool, usable_cores
 from synthtext_kit.core.progress import log, progress_bar
 from synthtext_kit.jobs.cluster import Cluster, connect
-from synthtext_kit.jobs.pool import Pool
 from synthtext_kit.jobs.task import ATTEMPTS, Failure, Maker, Receipt, Run, Task, one_core
 from synthtext_kit.store.folder import PRIVATE, sweep
 from synthtext_kit.store.shards import Tally
 
-# Windows waits on at most 63 pipes at once.
-MAX_WORKERS = 60 if sys.platform == "win32" else 1024
 LONG_RUN_TASKS = 32
 SAMPLED_ITEMS = 32
 
@@ -60,8 +54,7 @@ def hire(workers: int | None, scheduler: str | None, part: str | None) -> Iterat
         number, parts = map(int, match.groups()) if match else (0, 0)
         if not 1 <= number <= parts:
             raise SynthkitError(f"--part is {part!r}; write it as 3/16, from 1/16 up to 16/16.")
-    # OpenCV's count heeds both the CPU affinity and a container's quota.
-    workers = workers or min(cv2.getNumberOfCPUs(), MAX_WORKERS)
+    workers = workers or usable_cores()
     with connect(scheduler) if scheduler else ExitStack() as client:
         yield Crew(workers, client if scheduler else None, number, parts)
 
@@ -106,8 +99,6 @@ def run_tasks(
     token.mkdir(parents=True)
     run = Run(maker, maker.ingredients(), out.absolute(), desk.absolute(), token.absolute())
     size = min(crew.workers, len(tasks))
-    if size == 1 or multiprocessing.current_process().daemon:  # A daemon may have no children.
-        size = 0
     try:
         with (
             one_core(),
@@ -125,7 +116,9 @@ def run_tasks(
             sweep(out / view)
 
 
-def _gather(run: Run, engine: Pool | Cluster, tasks: list[Task], unit: str) -> dict[str, Receipt]:
+def _gather(
+    run: Run, engine: Pool[Task, Receipt | Failure] | Cluster, tasks: list[Task], unit: str
+) -> dict[str, Receipt]:
     receipts: dict[str, Receipt] = {}
     shown: dict[str, int] = {}
     with progress_bar(tasks[0].view, sum(task.items for task in tasks), unit) as advance:

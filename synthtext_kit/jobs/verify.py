@@ -1,7 +1,6 @@
 """Checking that a dataset is what its manifest says, and fit to train on."""
 
 import hashlib
-import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -12,6 +11,7 @@ from synthtext_kit.core.errors import SynthkitError
 from synthtext_kit.core.files import file_sha256
 from synthtext_kit.core.manifest import Manifest, Shard, Split
 from synthtext_kit.core.photos import open_photo
+from synthtext_kit.core.pool import usable_cores
 from synthtext_kit.core.progress import progress_bar
 from synthtext_kit.core.samples import Row, Sample
 from synthtext_kit.formats.polygons import polygon_fault
@@ -124,7 +124,7 @@ def verify(dataset: str | Path = DEFAULT_DATASET) -> Verdict:
     # A view's largest split comes last, so its images need not be remembered.
     last = {view: name for view, name, *_ in work}
     total, homes = sum(shard.rows for *_, shard in work), dict[tuple[str, bytes], tuple[str, str]]()
-    pool = ThreadPoolExecutor(min(4, os.cpu_count() or 1))
+    pool = ThreadPoolExecutor(min(4, usable_cores()))
     try:
         with progress_bar("verify", total, "rows") as advance:
             results = pool.map(lambda each: _inspect(root, each[3], not hub_url(dataset)), work)

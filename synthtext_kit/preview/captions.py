@@ -1,17 +1,14 @@
 """Captions in any script that the default fonts draw."""
 
 import math
-from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import groupby
-from unicodedata import bidirectional, category, normalize
+from unicodedata import category, normalize
 
 import numpy as np
 import uharfbuzz as hb
-from bidi import get_display
-from fontTools.unicodedata import script
 
 from synthtext_kit.assets.fonts import FontSettings, load_fonts
+from synthtext_kit.assets.itemizing import itemize
 from synthtext_kit.core.images import Pixels
 
 _FAMILY = "Fira Sans"
@@ -29,24 +26,6 @@ def _plainest_first() -> list[int]:
     return sorted(range(len(faces)), key=ranks.__getitem__)
 
 
-def _runs(text: str) -> Iterator[tuple[str, str]]:
-    """The text's runs of one script and direction, from left to right, each in typing order."""
-    mixed = any(bidirectional(character) in ("R", "AL") for character in text)
-    kind = ("ltr", "")
-
-    def kind_of(character: str) -> tuple[str, str]:
-        nonlocal kind
-        flow, code = bidirectional(character), script(character)
-        if mixed and flow in ("R", "AL", "NSM", "BN"):
-            kind = ("rtl", "")
-        elif mixed or code not in ("Zyyy", "Zinh"):
-            kind = ("ltr", code)
-        return kind
-
-    for (direction, _), run in groupby(str(get_display(text)) if mixed else text, kind_of):
-        yield "".join(run)[:: -1 if direction == "rtl" else 1], direction
-
-
 @lru_cache(maxsize=256)
 def caption(text: str, size: int) -> Pixels | None:
     """The ink of one line at `size` pixels to the em, 1.5 ems high; None if no font draws it.
@@ -57,7 +36,8 @@ def caption(text: str, size: int) -> Pixels | None:
     text = text if len(text) <= _LONGEST else text[:_LONGEST] + "…"
     fonts, draw, pen = load_fonts(FontSettings()), hb.RasterDraw(), size / 4
     placed = []
-    for run, direction in _runs(text):
+    for piece in itemize(text) if text else ():
+        run = text[piece.start : piece.end]
         covering = fonts.covering(run)
         # A private-use character means something else in every font.
         if not covering or "Co" in map(category, run):
@@ -66,7 +46,7 @@ def caption(text: str, size: int) -> Pixels | None:
         scale = size / font.face.upem
         buffer = hb.Buffer()
         buffer.add_str(run)
-        buffer.direction = direction
+        buffer.direction = "rtl" if piece.level % 2 else "ltr"
         buffer.guess_segment_properties()
         hb.shape(font, buffer)
         for glyph, at in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):

@@ -7,6 +7,7 @@ import math
 
 import numpy as np
 
+from synthtext_kit.core.geometry import turned
 from synthtext_kit.core.labels import Points
 from synthtext_kit.core.seeding import Draws
 
@@ -22,16 +23,11 @@ def ring(corners: int, start: float = -math.pi / 2) -> Points:
 CIRCLE = ring(32)
 
 
-def _turned(outlines: Points, angle: float) -> Points:
-    cos, sin = math.cos(angle), math.sin(angle)
-    return outlines @ np.array([[cos, sin], [-sin, cos]])
-
-
 def arrow(draws: Draws) -> Points:
     shaft, neck, head = draws.uniform(0.1, 0.3), draws.uniform(0, 0.4), draws.uniform(0.45, 0.8)
     half = [(-1, shaft), (neck, shaft), (neck - draws.uniform(0, 0.2), head)]
     outline = [*half, (1, 0), *((x, -y) for x, y in reversed(half))]
-    return _turned(np.array([outline]), math.pi / 4 * draws.choice((0, 0, 0, 4, 4, 4, 2, 6, 5, 7)))
+    return turned(np.array([outline]), math.pi / 4 * draws.choice((0, 0, 0, 4, 4, 4, 2, 6, 5, 7)))
 
 
 def badge(draws: Draws) -> Points:
@@ -62,7 +58,7 @@ def stripes(draws: Draws) -> Points:
     edges = 2 * (edges - edges[0, 0]) / (edges[-1, 1] - edges[0, 0]) - 1
     outlines = np.repeat(SQUARE[None], len(edges), axis=0)
     outlines[..., 0] = edges[:, [0, 1, 1, 0]]
-    return _turned(outlines, draws.choice((0, 0, math.pi / 2)))
+    return turned(outlines, draws.choice((0, 0, math.pi / 2)))
 
 
 def lattice(draws: Draws, columns: int, rows: int) -> Points:

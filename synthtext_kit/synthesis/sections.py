@@ -74,13 +74,9 @@ class Recipe(Settings):
     def shard_rows(self) -> int:
         return 4096
 
-    def plan(self, kit: "Kit", draws: Draws, index: int) -> Plan:
-        """The plan of row `index`, from that row's `draws`."""
-        raise NotImplementedError
-
     def plans(self, kit: "Kit", rows: Sequence[tuple[Draws, int]]) -> list[Plan]:
         """The plans of some rows, each given by its draws and its index."""
-        return [self.plan(kit, draws, index) for draws, index in rows]
+        raise NotImplementedError
 
     def public(self) -> dict[str, Any]:
         """Plain data with no local path, for the manifest."""
@@ -121,3 +117,10 @@ class SceneRecipe(Recipe):
     def shard_rows(self) -> int:
         width, height = self.frame or (SIDES[1], SIDES[1])
         return min(256, _SHARD_PIXELS // (width * height))
+
+    def plan(self, kit: "Kit", draws: Draws, index: int) -> Plan:
+        """The plan of scene `index`, from that scene's `draws`."""
+        raise NotImplementedError
+
+    def plans(self, kit: "Kit", rows: Sequence[tuple[Draws, int]]) -> list[Plan]:
+        return [self.plan(kit, draws, index) for draws, index in rows]

@@ -9,7 +9,7 @@ import regex
 import uharfbuzz as hb
 
 from synthtext_kit.assets.fonts import FontSet
-from synthtext_kit.synthesis.itemizing import Piece, itemize
+from synthtext_kit.assets.itemizing import Piece, itemize
 
 Box = tuple[float, float, float, float]
 """Left, top, right, bottom."""

@@ -1,6 +1,7 @@
 import os
 import shutil
 import string
+import sys
 
 import pytest
 from fontTools.agl import UV2AGL
@@ -166,6 +167,7 @@ def test_otf_ttc_and_variable_fonts_work_under_any_path(tmp_path):
     assert not fonts.covering("ñ") >> faces["One Regular"] & 1
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
 def test_a_file_name_that_is_not_utf8_works(tmp_path):
     build_font(tmp_path / os.fsdecode(b"caf\xe9.ttf"), letters())
     assert load(tmp_path).open(0).get_nominal_glyph(ord("a"))
@@ -210,6 +212,19 @@ def test_a_damaged_or_unwritable_cache_changes_nothing(tmp_path, monkeypatch):
         monkeypatch.setenv("SYNTHKIT_CACHE", str(cache))
         module._own_fonts.cache_clear()
         assert load(tmp_path / "fonts").faces == faces
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"][sys.platform != "linux" :])
+def test_workers_index_fonts_as_one_process_does(tmp_path, monkeypatch, method):
+    for name in "abcd":
+        build_font(tmp_path / "alone" / f"{name}.ttf", letters(), name)
+    (tmp_path / "alone/empty.ttf").touch()
+    alone = load(tmp_path / "alone")
+    monkeypatch.setattr("synthtext_kit.assets.font_index.FILES_A_WORKER", 1)
+    monkeypatch.setattr("synthtext_kit.assets.font_index.usable_cores", lambda: 2)
+    monkeypatch.setattr("synthtext_kit.core.pool.start_method", lambda: method)
+    shared = load(shutil.copytree(tmp_path / "alone", tmp_path / "shared"))
+    assert (shared.faces, shared.asset, shared.notes) == (alone.faces, alone.asset, alone.notes)
 
 
 def test_files_examined_before_ctrl_c_are_not_examined_again(tmp_path, monkeypatch):

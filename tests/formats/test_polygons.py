@@ -31,6 +31,10 @@ def test_any_polygon_with_area_in_the_image_is_kept_simple_clockwise_and_inside(
     assert (shape & inside).area >= 0.8 * inside.area - 0.01
 
 
+def test_the_quick_check_passes_a_clockwise_box():
+    assert is_sound_quad(np.array(BOX, float), 200, 100)
+
+
 @given(polygons(4, 4))
 def test_the_quick_check_passes_only_what_shapely_does(polygon):
     hull = shapely.get_coordinates(shapely.MultiPoint(polygon.clip(0, 100)).convex_hull)[:0:-1]

@@ -10,11 +10,10 @@ from hypothesis import strategies as st
 from pycocotools.coco import COCO
 
 from synthtext_kit import SynthkitError, export_dataset, import_dataset, open_dataset
-from synthtext_kit.core.geometry import box_quad
+from synthtext_kit.core.geometry import box_quad, turned
 from synthtext_kit.core.images import encode_png
 from synthtext_kit.core.labels import Annotations, Word
 from synthtext_kit.core.samples import Sample, TextCrop
-from synthtext_kit.formats.polygons import turned
 from synthtext_kit.formats.table import WRITERS
 from tests.formats.annotated import BOX, photo, write
 from tests.stored import store

@@ -6,10 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from synthtext_kit import info
-from synthtext_kit.core.geometry import box_quad, word_angle, word_size
+from synthtext_kit.core.geometry import box_quad, turned, word_angle, word_size
 from synthtext_kit.core.labels import Annotations, Word
 from synthtext_kit.core.samples import Sample, TextCrop, Window, WindowCrop
-from synthtext_kit.formats.polygons import turned
 from synthtext_kit.jobs.statistics import _height_and_angle
 from tests.formats.annotated import photo
 from tests.stored import store

@@ -56,7 +56,7 @@ def both(root, **crew):
 
 @pytest.mark.parametrize("method", [pytest.param("fork", marks=linux_only), "spawn"])
 def test_two_workers_give_the_same_bytes_though_one_dies(expected, tmp_path, monkeypatch, method):
-    monkeypatch.setattr("synthtext_kit.jobs.pool.start_method", lambda: method)
+    monkeypatch.setattr("synthtext_kit.core.pool.start_method", lambda: method)
     inject(monkeypatch, "death", tmp_path / "died")
     make(tmp_path / "d", workers=2)
     windows(tmp_path / "d", size=16, workers=2)

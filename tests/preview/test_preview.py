@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -6,7 +8,7 @@ from synthtext_kit.core.images import decode, encode_png
 from synthtext_kit.core.labels import Annotations, Word
 from synthtext_kit.core.samples import Sample, TextCrop, Window, WindowCrop
 from synthtext_kit.jobs.preview import make_preview
-from synthtext_kit.preview.captions import _runs, caption
+from synthtext_kit.preview.captions import caption
 from synthtext_kit.preview.drawing import GREEN, RED, draw_caption
 from synthtext_kit.preview.sheet import GAP, contact_sheet
 from tests.stored import store
@@ -38,7 +40,8 @@ def test_text_that_no_font_draws_gets_no_caption(text):
 
 
 def test_mixed_directions_are_ordered_as_they_are_read():
-    assert list(_runs("غرفة 12")) == [("12 ", "ltr"), ("غرفة", "rtl")]
+    line, number = caption("غرفة 12", 20), caption("12", 20)
+    assert np.array_equal(line[:, :22], number[:, :22])
 
 
 def test_a_long_caption_stays_inside_a_small_picture():
@@ -66,7 +69,7 @@ def test_the_command_shows_any_view_and_keeps_the_cards_picture(synthkit, tmp_pa
     store(root, "windows", train=[WindowCrop("w", SMALL, "s", Window(0, 0, 8, 1, 0.7))])
     for view in ("words", "chars"):
         store(root, view, train=[TextCrop(text, SMALL, text) for text in ("a", "", "漢")])
-    assert synthkit("preview").out == "synthkit-data/preview.jpg\n"
+    assert synthkit("preview").out == f"{Path('synthkit-data', 'preview.jpg')}\n"
     first = (root / "preview.jpg").read_bytes()
     for view in ("windows", "words", "chars"):
         assert decode(

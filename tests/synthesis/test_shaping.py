@@ -5,7 +5,7 @@ from bidi import get_display
 from hypothesis import given
 from hypothesis import strategies as st
 
-from synthtext_kit.synthesis.itemizing import itemize
+from synthtext_kit.assets.itemizing import itemize
 from tests.synthesis.drawing import draw, face, face_for, kit, line
 
 

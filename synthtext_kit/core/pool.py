@@ -4,8 +4,6 @@ The standard pools do not serve: when one worker dies they hang or give up every
 workers outlive a killed parent, and spawned ones run the user's script again.
 """
 
-from __future__ import annotations
-
 import multiprocessing
 import os
 import pickle
@@ -13,13 +11,23 @@ import signal
 import sys
 import threading
 from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any, Generic, TypeVar
 
-if TYPE_CHECKING:
-    from synthtext_kit.jobs.task import Failure, Receipt, Report, Run, Task
+Task = TypeVar("Task")
+Outcome = TypeVar("Outcome")
+# Windows waits on at most 63 pipes at once.
+MAX_WORKERS = 60 if sys.platform == "win32" else 1024
+
+
+def usable_cores() -> int:
+    """OpenCV's count heeds both the CPU affinity and a container's quota."""
+    from cv2 import getNumberOfCPUs
+
+    return min(getNumberOfCPUs(), MAX_WORKERS)
 
 
 def start_method() -> str:
@@ -34,7 +42,7 @@ def _end_with_parent() -> None:
     os._exit(1)
 
 
-def _serve(run: Run | bytes, pipe: Connection) -> None:
+def _serve(run: Callable[..., object] | bytes, pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Ctrl-C the parent ends us.
     threading.Thread(target=_end_with_parent, daemon=True).start()
     work = pickle.loads(run) if isinstance(run, bytes) else run
@@ -43,11 +51,18 @@ def _serve(run: Run | bytes, pipe: Connection) -> None:
             pipe.send(work(pipe.recv(), lambda _, done: pipe.send(done)))
 
 
-class Pool:
-    """Runs tasks in `size` processes, or in this one if `size` is 0."""
+class Pool(Generic[Task, Outcome]):
+    """Calls `run(task, report)` in `size` processes, or in this one if one is enough.
 
-    def __init__(self, run: Run, size: int) -> None:
-        self._run, self._size = run, size
+    A task may `report` a count as it goes. Its outcome is never an int or None.
+    """
+
+    def __init__(
+        self, run: Callable[[Task, Callable[[Task, int], None]], Outcome], size: int
+    ) -> None:
+        # A daemon may have no children.
+        alone = size < 2 or multiprocessing.current_process().daemon
+        self._run, self._size = run, 0 if alone else size
         self._waiting: deque[Task] = deque()
         self._workers: dict[Connection, Any] = {}
         self._busy: dict[Connection, Task] = {}
@@ -57,7 +72,7 @@ class Pool:
         self._waiting.extendleft(reversed(tasks))
         self._hand_out()
 
-    def next_outcome(self, report: Report) -> tuple[Task, Receipt | Failure | None]:
+    def next_outcome(self, report: Callable[[Task, int], None]) -> tuple[Task, Outcome | None]:
         """Wait for a task to end. Its outcome is None if its worker died."""
         if not self._size:
             task = self._waiting.popleft()
