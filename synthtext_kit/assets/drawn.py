@@ -57,11 +57,15 @@ class DrawnSet:
             canvas = np.empty((self.height, self.width, 3), np.uint8)
         PAINTERS[material.painter](canvas, material, draws)
         canvas = cv2.GaussianBlur(canvas, (3, 3), 0.6)
-        dirt = _grime(self.width, self.height)[draws.integer(0, 255) :, draws.integer(0, 255) :]
+        dirt = _grime(self.width, self.height)[draws.integer(0, 253) :, draws.integer(0, 255) :]
         strength = 4 * material.grime * draws.uniform(0.5, 1.4)
-        dirt = dirt[: self.height, : self.width]
-        gain = cv2.addWeighted(dirt, strength, dirt, 0.0, 128 * (1 - strength))
+        # Grime less the same grime a little lower down looks like bumps that are lit from above.
+        bumps = 4 * material.bumps * draws.uniform(0.3, 1.4)
+        dirt, lower = (dirt[top : top + self.height, : self.width] for top in (0, 2))
+        gain = cv2.addWeighted(dirt, strength + bumps, lower, -bumps, 128 * (1 - strength))
         canvas = cv2.multiply(canvas, cv2.cvtColor(gain, cv2.COLOR_GRAY2RGB), canvas, 1 / 128)
+        if blur := int(draws.uniform(*material.blur) * self.height):
+            canvas = cv2.stackBlur(canvas, (2 * blur + 1,) * 2)
         canvas.flags.writeable = False
         return canvas
 

@@ -26,6 +26,8 @@ class Material(NamedTuple):
     pieces: int = 0
     shade: float = 0.0
     grime: float = 0.0
+    bumps: float = 0.0
+    blur: Span = (0, 0)
     under: str | None = None
     surface: bool = False
 
@@ -53,6 +55,20 @@ def stain(canvas: Pixels, material: Material, draws: Draws) -> None:
     change = (second - first) * draws.uniform(0.15, 0.3) + 3
     colours = cv2.transform(field, np.column_stack([change, first]).astype(np.float32))
     cv2.resize(colours.clip(0, 255).astype(np.uint8), (width, height), canvas)
+
+
+def folds(canvas: Pixels, material: Material, draws: Draws) -> None:
+    """Smooth bands of light and shade that bend, crowd and break off."""
+    height, width = canvas.shape[:2]
+    rng, aspect = draws.generator(), draws.log_uniform(*material.aspect)
+    across, down = width / max(aspect, 1), height * min(aspect, 1)
+    cell = down * draws.log_uniform(*material.size)
+    field = cv2.resize(fractal_noise(rng, int(across), int(down), cell, 0.3), (width, height))
+    colours = np.array(_shaded(_palette(material, rng, 3)[rng.integers(3, size=24)], material, rng))
+    stops = np.sort(rng.uniform(0, 255, len(colours)))
+    table = np.column_stack([np.interp(np.arange(256), stops, band) for band in colours.T])
+    levels = cv2.cvtColor(cv2.convertScaleAbs(field, alpha=40, beta=128), cv2.COLOR_GRAY2RGB)
+    cv2.LUT(levels, table.clip(0, 255).astype(np.uint8)[None], canvas)
 
 
 def courses(canvas: Pixels, material: Material, draws: Draws) -> None:
@@ -134,5 +150,5 @@ def twigs(canvas: Pixels, material: Material, draws: Draws) -> None:
 
 
 PAINTERS: dict[str, Callable[[Pixels, Material, Draws], None]] = {
-    painter.__name__: painter for painter in (stain, courses, scatter, bars, twigs)
+    painter.__name__: painter for painter in (stain, folds, courses, scatter, bars, twigs)
 }

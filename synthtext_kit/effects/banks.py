@@ -10,6 +10,7 @@ from synthtext_kit.core.noise import fractal_noise
 
 SIDE = 768
 GRAIN = 24
+RELIEFS = 3
 Spot = tuple[float, float]
 """Where in a bank a piece starts, as shares of the room that the bank leaves."""
 
@@ -36,3 +37,17 @@ def grain() -> Pixels:
     colour = cv2.resize(rng.standard_normal((SIDE // 3, SIDE // 3, 3), np.float32), (SIDE, SIDE))
     noise = 0.9 * rng.standard_normal((SIDE, SIDE, 1), np.float32) + 0.6 * colour
     return cv2.convertScaleAbs(noise, alpha=GRAIN, beta=128)
+
+
+@cache
+def relief(kind: int) -> Pixels:
+    """Grey bumps lit from one side, about 128 with a deviation of `GRAIN`.
+
+    The kinds are matt, glinting and pitted.
+    """
+    rng = np.random.default_rng(kind)
+    heights = fractal_noise(rng, SIDE, SIDE + 1, coarsest=16, roughness=0.85)
+    light = np.diff(heights, axis=0) * 2 + heights[1:] / 3
+    light += (0, 1, -1)[kind] * light.clip(0) ** 3
+    light = (light - light.mean()) / light.std()
+    return np.clip(128 + GRAIN * light, 0, 255).astype(np.uint8)

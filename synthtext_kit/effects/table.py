@@ -32,6 +32,7 @@ PAINT: dict[str, Effect] = _effects(
 )
 CAMERA: dict[str, Effect] = _effects(
     {
+        "roughness": 0.35,
         "light": 0.7,
         "shade": 0.15,
         "glare": 0.3,

@@ -8,24 +8,44 @@ from synthtext_kit.models.network import Crops, Pyramid, SlidingNetwork
 from synthtext_kit.models.schedule import Schedule
 
 
+class _Edges(nn.Module):
+    """The logarithm of how strong each kind of edge is.
+
+    It is the same for dark on light as for light on dark, and at any brightness. A network that
+    need not learn that learns faster, and leans less on the colours of synthetic data.
+    """
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.filters = nn.Conv2d(3, width, 4, bias=False)
+        self.norm = nn.BatchNorm2d(width)
+
+    def forward(self, pixels: torch.Tensor) -> torch.Tensor:
+        weight = self.filters.weight
+        edges = nn.functional.conv2d(pixels, weight - weight.mean((2, 3), keepdim=True), stride=2)
+        return self.norm(edges.abs().log1p())
+
+
 class Compact(SlidingNetwork):
     """Its receptive field is exactly one window, so it never sees what lies around it."""
 
-    side, stride = 48, 8
-    crops = Crops(80, (0.08, 0.45), augment=True, on_text=0.5)
-    pyramid = Pyramid(across=14, growth=1.5, strides=6, combine="mean", threshold=0.6)
-    schedule = Schedule(5000, 64, 0.006, "muon", "linear", weight_decay=0.1)
-    real_schedule = Schedule(1500, 64, 0.006, "muon", "linear", weight_decay=0.1)
-    tuning_schedule = Schedule(1500, 64, 0.0008, "muon", "linear", weight_decay=0.1)
+    side, stride = 32, 8
+    crops = Crops(96, (0.135, 0.6), augment=True, on_text=0.5)
+    text_weight = 2.0
+    pyramid = Pyramid(across=14, growth=1.5, strides=4, combine="mean", threshold=0.6)
+    schedule = Schedule(5000, 24, 0.009, "muon", "linear", weight_decay=0.1)
+    real_schedule = Schedule(1500, 24, 0.009, "muon", "linear", weight_decay=0.1)
+    tuning_schedule = Schedule(1500, 24, 0.0008, "muon", "linear", weight_decay=0.1)
 
-    def __init__(self, widths: tuple[int, ...] = (16, 48, 64, 96, 128, 128)) -> None:
+    def __init__(self, widths: tuple[int, ...] = (24, 48, 64, 96, 128, 128)) -> None:
         super().__init__()
-        shapes = ((4, 2), (3, 2), (3, 1), (3, 2), (3, 1), (2, 1))
+        shapes = ((3, 2), (3, 1), (3, 2), (2, 1), (1, 1))
         self.layers = nn.Sequential(
-            Centre(),
+            Centre(gain=1 / 8),
+            _Edges(widths[0]),
             *(
                 conv_block(before, width, stride, size=size, pad=False)
-                for before, width, (size, stride) in zip((3, *widths), widths, shapes, strict=False)
+                for before, width, (size, stride) in zip(widths, widths[1:], shapes, strict=False)
             ),
             nn.Conv2d(widths[-1], 2, 1),
         )

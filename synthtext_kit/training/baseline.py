@@ -29,8 +29,8 @@ from synthtext_kit.training.task import Task, task_of
 from synthtext_kit.training.train import require_positive, train_on, usual_schedule
 
 SHARES = {
-    "dense": 7.0,
-    "compact": 3.0,
+    "dense": 6.0,
+    "compact": 4.0,
     "ctc": 3.0,
     "chars": 3.0,
 }

@@ -69,6 +69,14 @@ def test_one_cycle_follows_torchs():
         cycle.step()
 
 
+def test_compact_answers_the_same_for_a_negative_and_in_brighter_light():
+    network, pixels = build("compact"), torch.rand(8, 3, 32, 32) * 200
+    answers = network(pixels)
+    assert answers.std(0).min() > 0.01
+    for changed in (255 - pixels, pixels + 50):
+        torch.testing.assert_close(network(changed), answers, atol=1e-3, rtol=0)
+
+
 def test_sliding_compact_equals_running_it_on_each_window():
     network, pixels = build("compact").eval(), torch.rand(1, 3, 72, 88) * 255
     side, stride = network.side, network.stride
