@@ -101,7 +101,7 @@ def generating(name: str, title: str, n: int, photos: Any = None, **options: Any
 
 
 def asset_cases(scratch: Path, many: Callable[[int], int]) -> Iterator[Case]:
-    """The first two rows build the font indexes, which their functions and later rows find."""
+    """The first two rows build the font indexes, which later rows find."""
     n, fonts, lines, count = many(200), many(5_000), many(1_000_000), many(20_000)
     folder = make_fonts(scratch / "fonts", fonts)
     yield Case("fonts", "the default, not yet indexed")
@@ -179,7 +179,7 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        os.environ["SYNTHKIT_CACHE"] = str(scratch / "cache")
+        os.environ["SYNTHKIT_CACHE"] = "cache"  # The commands and the functions each have theirs.
         shell, python = scratch / "shell", scratch / "python"
         shell.mkdir()
         python.mkdir()

@@ -30,12 +30,12 @@ class Compact(SlidingNetwork):
     """Its receptive field is exactly one window, so it never sees what lies around it."""
 
     side, stride = 32, 8
-    crops = Crops(96, (0.135, 0.6), augment=True, on_text=0.5)
-    text_weight = 2.0
-    pyramid = Pyramid(across=14, growth=1.5, strides=4, combine="mean", threshold=0.6)
-    schedule = Schedule(5000, 24, 0.009, "muon", "linear", weight_decay=0.1)
-    real_schedule = Schedule(1500, 24, 0.009, "muon", "linear", weight_decay=0.1)
-    tuning_schedule = Schedule(1500, 24, 0.0008, "muon", "linear", weight_decay=0.1)
+    crops = Crops(80, (0.11, 0.5), augment=True, on_text=0.4, reflected=0.5)
+    text_weight = 2.5
+    pyramid = Pyramid(across=21, growth=1.5, strides=4, combine="mean", threshold=0.62)
+    schedule = Schedule(5000, 36, 0.009, "muon", "linear", weight_decay=0.1)
+    real_schedule = Schedule(1500, 36, 0.009, "muon", "linear", weight_decay=0.1)
+    tuning_schedule = Schedule(1500, 36, 0.0008, "muon", "linear", weight_decay=0.1)
 
     def __init__(self, widths: tuple[int, ...] = (24, 48, 64, 96, 128, 128)) -> None:
         super().__init__()

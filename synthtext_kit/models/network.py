@@ -42,6 +42,8 @@ class Crops:
     """Turn, stretch and recolour them, and spread their sides evenly in log scale."""
     on_text: float = 0.0
     """The share of them that is placed on a word."""
+    reflected: float = 0.0
+    """The share of them over which another is laid, as if reflected in glass."""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,10 @@
 """Random changes of shape and colour under which text stays text."""
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
+
+from synthtext_kit.models.devices import send
 
 _LUMA = np.array([0.299, 0.587, 0.114])
 
@@ -28,3 +31,19 @@ def colour_changes(generator: np.random.Generator, count: int) -> NDArray:
     middle = 128 + generator.normal(0, 1, (count, 1, 1)) * (45 - 28 * np.abs(contrast))
     middle = middle + generator.normal(0, 5, (count, 3, 1))
     return np.concatenate([mix, middle - 128 * mix.sum(2, keepdims=True)], axis=2)
+
+
+def add_reflections(
+    generator: np.random.Generator, pixels: torch.Tensor, clear: torch.Tensor, share: float
+) -> None:
+    """Lay faint copies of the squares that are `clear` of text over a share of (n, 3, y, x)."""
+    count = len(pixels)
+    lots = send(generator.random((3, count), np.float32), pixels.device)
+    # Choosing by index, not by mask, spares a GPU a wait.
+    chosen = clear.float().argsort(descending=True, stable=True)[(lots[0] * clear.sum()).long()]
+    some = pixels[:, :, ::4, ::4]
+    means = some.mean((2, 3), keepdim=True)
+    spread = (some - means).square().mean((1, 2, 3)).sqrt()
+    weight = 0.6 * lots[1] * (spread + 5) / (spread[chosen] + 10)
+    weight *= (lots[2] < share) & clear[chosen]
+    pixels.addcmul_(pixels[chosen].sub_(means[chosen]), weight[:, None, None, None]).clamp_(0, 255)

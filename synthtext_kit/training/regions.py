@@ -14,7 +14,7 @@ from synthtext_kit.core.samples import Sample
 from synthtext_kit.inference.words import CORE_INSET
 from synthtext_kit.models.devices import as_input
 from synthtext_kit.models.network import Crops
-from synthtext_kit.training.augment import colour_changes, shape_changes
+from synthtext_kit.training.augment import add_reflections, colour_changes, shape_changes
 from synthtext_kit.training.pool import make_pool
 from synthtext_kit.training.scenes import Scene, decode_scene, shrinking
 from synthtext_kit.training.threads import in_threads
@@ -140,6 +140,9 @@ class Regions:
         indices = generator.integers(len(self._words), size=count)
         matrices = self._place(generator, indices, augment)
         colours = colour_changes(generator, count) if augment else None
-        return self._cut(indices, matrices, self._crops.size, colours), self._maps(
-            indices, matrices
-        )
+        pixels = self._cut(indices, matrices, self._crops.size, colours)
+        maps = self._maps(indices, matrices)
+        if augment and self._crops.reflected:
+            clear = ((maps[:, 0] == 0) & (maps[:, 2] == 1)).flatten(1).all(1)
+            add_reflections(generator, pixels, clear, self._crops.reflected)
+        return pixels, maps

@@ -15,6 +15,7 @@ from synthtext_kit.core.manifest import Manifest
 from synthtext_kit.core.samples import Sample, TextCrop
 from synthtext_kit.models.network import Crops
 from synthtext_kit.models.table import build
+from synthtext_kit.training.augment import add_reflections
 from synthtext_kit.training.data import Data, tenth_of_scenes, training_data
 from synthtext_kit.training.pool import DevicePool, HostPool
 from synthtext_kit.training.regions import Regions
@@ -90,6 +91,18 @@ def test_maps_lie_on_the_pixels_of_photos_of_any_size(monkeypatch, complete):
     assert (green[cores > 0] > 0.5).all()
     assert known[(red == 1) & (green == 0)].mean() < 0.01
     assert (known[red == 0].mean() > 0.8) if complete else (known[red == 0].mean() < 0.02)
+
+
+@given(st.integers(0, 999), st.lists(st.booleans(), min_size=8, max_size=8))
+def test_only_squares_clear_of_text_are_reflected(seed, clear):
+    # Clear squares vary only from side to side, and the others only from top to bottom.
+    wave = 128 + 30 * torch.arange(16.0).sin().expand(3, 16, 16)
+    before = torch.stack([wave if each else wave.mT for each in clear])
+    after = before.clone()
+    add_reflections(np.random.default_rng(seed), after, torch.tensor(clear), 1.0)
+    added = after - before
+    assert added.diff(dim=2).abs().max() < 1e-3
+    assert added.any() == any(clear)
 
 
 def test_listed_windows_are_those_of_the_windows_view():
