@@ -150,7 +150,7 @@ class WordsRecipe(Recipe):
     camera: CameraSettings = Field(
         default_factory=lambda: with_changes(
             CameraSettings,
-            roughness={"chance": 0.1, "deviation": (3, 12)},
+            roughness={"chance": 0.0},
             light={"chance": 0.3},
             shade={"chance": 0.08},
             glare={"chance": 0.12},
