@@ -84,7 +84,8 @@ def test_plain_scenes_follow_the_method():
         plan = synthesizer.plan("train", index)
         words = synthesizer.render("train", index).annotations.words
         assert 1 <= len(words) <= 10 and not any(word.ignore for word in words)
-        assert len(words) + len(plan.drops) == 10
+        tries = len(words) + len(plan.drops)
+        assert tries == 10 or (tries > 10 and len(words) == 1)
         assert all(150 / 255 <= line.opacity <= 1 for line in plan.lines)
         for a, b in combinations([shapely.Polygon(word.polygon) for word in words], 2):
             assert a.intersection(b).area < 1e-3

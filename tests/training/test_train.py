@@ -160,7 +160,7 @@ def test_fine_tuning_starts_from_the_weights_and_remembers_their_data(
 
     start = quick(stripes, tmp_path / "a")
     tuned = quick(other_stripes, tmp_path / "b", model=None, init=start, rate=1e-9, seed=5)
-    first = "layers.1.0.weight"
+    first = "layers.2.0.weight"
     torch.testing.assert_close(load(weights(tuned))[first], load(weights(start))[first])
     assert evaluate(tuned, stripes)["scored_on"] == "held-out tenth"
     assert evaluate(start, other_stripes)["scored_on"] == "train split"
