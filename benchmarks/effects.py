@@ -22,7 +22,7 @@ RECIPES = {
         "viewpoint = {wobble = 0, turned = 0, perspective = 0, stretch = 1}",
         "layout.forms = {curved = 0, vertical = 0}",
     ],
-    "Small letters only": [
+    "Lower-case words only": [
         "wording = {capitals = 0, title_case = 0, numbers = 0, codes = 0, punctuation = 0}"
     ],
     "`plain`": ["preset = 'plain'"],
