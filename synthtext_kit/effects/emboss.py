@@ -6,7 +6,7 @@ import cv2
 
 from synthtext_kit.core.seeding import Draws
 from synthtext_kit.core.settings import within
-from synthtext_kit.effects.kinds import Coat, Effect, Lettering, shifted
+from synthtext_kit.effects.kinds import Coat, Effect, Lettering, add_pattern, shifted
 
 
 class Emboss(NamedTuple):
@@ -18,8 +18,7 @@ class Emboss(NamedTuple):
     def apply(self, coat: Coat) -> None:
         lit, dark = (shifted(coat.ink, way * self.right, way * self.down) for way in (-1, 1))
         relief = cv2.blur(cv2.addWeighted(lit, 0.5, dark, -0.5, 128), (3, 3))
-        fill, relief = coat.picture(), cv2.cvtColor(relief, cv2.COLOR_GRAY2RGB)
-        cv2.addWeighted(fill, 1.0, relief, self.strength, -128 * self.strength, fill)
+        add_pattern(coat.picture(), relief, self.strength)
 
 
 class EmbossSettings(Effect):

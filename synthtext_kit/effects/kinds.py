@@ -36,6 +36,13 @@ def blend(canvas: Pixels, mask: Pixels, fill: Colour | Pixels, opacity: float = 
         cv2.add(canvas, cv2.multiply(fill, cover, cover, scale), canvas)
 
 
+def add_pattern(pixels: Pixels, pattern: Pixels, weight: float) -> Pixels:
+    """Add, in place, `weight` times what a grey or RGB `pattern` differs from 128."""
+    if pattern.ndim == 2:
+        pattern = cv2.cvtColor(pattern, cv2.COLOR_GRAY2RGB)
+    return cv2.addWeighted(pixels, 1.0, pattern, weight, -128 * weight, pixels)
+
+
 def shifted(mask: Pixels, right: int, down: int) -> Pixels:
     """A mask moved by whole pixels."""
     x, y = abs(right), abs(down)

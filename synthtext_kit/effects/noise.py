@@ -2,13 +2,11 @@
 
 from typing import Annotated, NamedTuple
 
-import cv2
-
 from synthtext_kit.core.images import Pixels
 from synthtext_kit.core.seeding import Draws
 from synthtext_kit.core.settings import within
 from synthtext_kit.effects.banks import GRAIN, Spot, grain, piece
-from synthtext_kit.effects.kinds import Effect, Frame
+from synthtext_kit.effects.kinds import Effect, Frame, add_pattern
 
 
 class Noise(NamedTuple):
@@ -16,8 +14,8 @@ class Noise(NamedTuple):
     spot: Spot
 
     def apply(self, pixels: Pixels) -> Pixels:
-        noise, weight = piece(grain(), self.spot, *pixels.shape[1::-1]), self.deviation / GRAIN
-        return cv2.addWeighted(pixels, 1.0, noise, weight, -128 * weight, pixels)
+        noise = piece(grain(), self.spot, *pixels.shape[1::-1])
+        return add_pattern(pixels, noise, self.deviation / GRAIN)
 
 
 class NoiseSettings(Effect):

@@ -8,7 +8,7 @@ from synthtext_kit.core.images import Pixels
 from synthtext_kit.core.seeding import Draws
 from synthtext_kit.core.settings import within
 from synthtext_kit.effects.banks import GRAIN, RELIEFS, Spot, piece, relief
-from synthtext_kit.effects.kinds import Effect, Frame
+from synthtext_kit.effects.kinds import Effect, Frame, add_pattern
 
 
 class Roughness(NamedTuple):
@@ -21,8 +21,7 @@ class Roughness(NamedTuple):
         size = pixels.shape[1::-1]
         across, down = (1 + int(side / by) for side, by in zip(size, self.stretch, strict=True))
         bumps = cv2.resize(piece(relief(self.kind), self.spot, across, down), size)
-        bumps, weight = cv2.cvtColor(bumps, cv2.COLOR_GRAY2RGB), self.deviation / GRAIN
-        return cv2.addWeighted(pixels, 1.0, bumps, weight, -128 * weight, pixels)
+        return add_pattern(pixels, bumps, self.deviation / GRAIN)
 
 
 class RoughnessSettings(Effect):

@@ -2,13 +2,11 @@
 
 from typing import Annotated, NamedTuple
 
-import cv2
-
 from synthtext_kit.core.seeding import Draws
 from synthtext_kit.core.settings import within
 from synthtext_kit.effects.banks import Spot, mottle, piece
 from synthtext_kit.effects.colours import luma
-from synthtext_kit.effects.kinds import Coat, Effect, Lettering
+from synthtext_kit.effects.kinds import Coat, Effect, Lettering, add_pattern
 
 
 class Texture(NamedTuple):
@@ -18,8 +16,7 @@ class Texture(NamedTuple):
 
     def apply(self, coat: Coat) -> None:
         blotches = piece(mottle(), self.spot, *coat.ink.shape[::-1])
-        fill, blotches = coat.picture(), cv2.cvtColor(blotches, cv2.COLOR_GRAY2RGB)
-        cv2.addWeighted(fill, 1.0, blotches, self.strength, -128 * self.strength, fill)
+        add_pattern(coat.picture(), blotches, self.strength)
 
 
 class TextureSettings(Effect):

@@ -171,9 +171,8 @@ class OutputFolder:
                         if self._is_ours(name):
                             (self.root / name).unlink()
                             folders.add(Path(home))
-        for folder in sorted({f for each in folders for f in (each, *each.parents)} - {Path()})[
-            ::-1
-        ]:
+        folders.update([parent for folder in folders for parent in folder.parents])
+        for folder in sorted(folders - {Path()}, reverse=True):
             with suppress(OSError):
                 (self.root / folder).rmdir()
         for child in self._staging.iterdir():
